@@ -1,0 +1,1 @@
+"""Which frame scheduler should this animation ship with? The Python API is `harness.api`."""

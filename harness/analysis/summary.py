@@ -1,0 +1,163 @@
+"""Everything that a report says about the study's two parts."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from harness.analysis.cells import Cell, Shadow, cell_with_intervals, group, shadows
+from harness.analysis.comparisons import Comparison, compare_runs
+from harness.analysis.drift import Drift, drift_gate
+from harness.study.plans import STUDY_DURATION_S, STUDY_REPS, STUDY_SCHEDULERS, STUDY_WORKLOADS
+from harness.study.plans import study_specs as planned
+from harness.study.published import PUBLISHED_JANK
+from harness.study.records import Manifest, Plan, Settings
+from harness.study.results import Results
+
+MOST_FAILED = 0.05
+# Label, a, b, and the part or parts that their runs come from.
+COMPARISONS = (
+    ("Part 1", "predictor", "b1", {"part1"}),
+    ("Part 1", "predictor", "b0", {"part1"}),
+    ("Part 2 (a)", "predictor", "pretrained-online", {"part1", "part2"}),
+    ("Part 2 (b)", "pretrained-online", "pretrained-frozen", {"part2"}),
+    ("Part 2 (c)", "b1", "pretrained-frozen", {"part1", "part2"}),
+)
+
+
+@dataclass(frozen=True)
+class RunHealth:
+    """Counts of runs, and medians over the good ones."""
+
+    good: int
+    failed: int
+    failed_attempts: int
+    disturbed: int
+    replay_mismatches: int
+    harness_s: float | None
+    refresh_hz: float | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    verdict: str
+    notes: list[str]
+    cells: list[Cell]
+    comparisons: list[Comparison]
+    health: RunHealth
+    manifest: Manifest | None
+    shadow: list[Shadow] = field(default_factory=list)
+    drift: Drift | None = None
+
+
+def run_health(results: Results) -> RunHealth:
+    def median(name: str) -> float | None:
+        found = [value for run in results.runs if (value := getattr(run, name)) is not None]
+        return float(np.median(found)) if found else None
+
+    setbacks = Counter(run.status for run in results.setbacks)
+    return RunHealth(
+        len(results.runs),
+        len(results.failed_specs()),
+        setbacks["failed"],
+        setbacks["disturbed"],
+        sum(run.replay_mismatches or 0 for run in results.runs),
+        median("harness_s"),
+        median("refresh_hz"),
+    )
+
+
+def too_many_failures(health: RunHealth) -> str | None:
+    total = health.good + health.failed
+    if health.failed > MOST_FAILED * total:
+        return f"{health.failed} of {total} runs failed, which is over {MOST_FAILED:.0%}"
+    return None
+
+
+def summarise_study(results: Results) -> Summary:
+    health = run_health(results)
+    drift = drift_gate(results.runs)
+    stopped = drift is not None and drift.verdict == "STOP"
+    runs = sorted(results.runs, key=lambda run: _position(run.spec.workload, run.spec.scheduler))
+    comparisons = []
+    for label, a, b, parts in COMPARISONS:
+        if not (stopped and len(parts) > 1):
+            cells = group(run for run in runs if run.spec.part in parts)
+            comparisons += [
+                compare_runs(cells[workload, a], others, label, too_many_failures(health))
+                for (workload, name), others in cells.items()
+                if name == b and (workload, a) in cells
+            ]
+    pooled = [r for r in runs if not stopped or (r.spec.part, r.spec.scheduler) != ("part2", "b1")]
+    return Summary(
+        _verdict(comparisons),
+        _notes(results, stopped),
+        [
+            replace(cell_with_intervals(members), published_jank=PUBLISHED_JANK.get(key))
+            for key, members in group(pooled).items()
+        ],
+        comparisons,
+        health,
+        results.manifest,
+        shadows(runs),
+        drift,
+    )
+
+
+def _position(workload: str, scheduler: str) -> tuple[int, str, int]:
+    return (
+        (*STUDY_WORKLOADS, workload).index(workload),
+        workload,
+        (*STUDY_SCHEDULERS, scheduler).index(scheduler),
+    )
+
+
+def _verdict(comparisons: list[Comparison]) -> str:
+    """Who won each contest between B1 and a network, or else between the networks."""
+    judged = [c for c in comparisons if c.go is not None]
+    if not judged:
+        return comparisons[0].verdict if comparisons else "No verdict: there is nothing to compare."
+    contests: dict[tuple[str, str], dict[str | None, list[str]]] = {}
+    for c in [c for c in judged if "b1" in (c.a, c.b)] or judged:
+        contests.setdefault((c.a, c.b), {}).setdefault(c.winner, []).append(c.workload)
+    sentences = []
+    for (a, b), outcomes in contests.items():
+        clauses = [
+            f"{winner} has less jank on {' and '.join(workloads)}"
+            for winner, workloads in outcomes.items()
+            if winner
+        ]
+        if None in outcomes:
+            clauses.append(f"no clear difference on {' and '.join(outcomes[None])}")
+        sentences.append(f"Between {a} and {b}: {'; '.join(clauses)}.")
+    return " ".join(sentences)
+
+
+def _notes(results: Results, stopped: bool) -> list[str]:
+    notes = []
+    if manifest := results.manifest:
+        full = Plan(list(STUDY_WORKLOADS), STUDY_REPS)
+        if manifest.settings != Settings() or any(p != full for p in manifest.plans.values()):
+            reps = max(plan.reps for plan in manifest.plans.values())
+            notes.append(
+                f"This is not the full protocol ({STUDY_REPS} runs of {STUDY_DURATION_S:g} s per "
+                f"cell, on four workloads, with default settings): it has {reps} of "
+                f"{manifest.settings.duration_s:g} s."
+            )
+        done = {run.spec for run in results.runs}
+        for part, plan in manifest.plans.items():
+            if missing := len(set(planned(part, plan)) - done):
+                notes.append(f"{missing} runs of {part} are still to do; run `{part}` again.")
+    else:
+        notes.append("These are the study's records. They hold no quality figures.")
+    if {run.spec.part for run in results.runs} == {"part2"}:
+        notes.append(
+            "There is no Part 1 here, so no drift gate, no comparison (a) of scratch with "
+            "pretrained, and too few B1 runs for comparison (c)."
+        )
+    if stopped:
+        notes.append(
+            "The drift gate says STOP: the machine changed between the parts. Comparisons (a) "
+            "and (c) are withheld, and the B1 rows show Part 1 alone."
+        )
+    return notes

@@ -1,0 +1,60 @@
+"""What the browser is asked to measure, and what comes of it."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from harness.browser.server import Site
+from harness.browser.sites import page_site, scheduler_files, workload_files
+from harness.core.frame import Array
+from harness.study.records import Health, Settings
+from harness.study.schedulers import Scheduler
+from harness.study.workloads import Workload
+
+
+@dataclass(frozen=True)
+class Job:
+    site: Site
+    settings: Settings
+    rendered: bool
+    names: dict[str, str]  # of the scheduler and the workload, for messages
+    user_files: list[str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A failure is `final` when trying again cannot help."""
+
+    status: Literal["ok", "failed", "disturbed"]
+    cause: str | None = None
+    final: bool = False
+    frames: Array | None = None
+    period_ms: float | None = None
+    health: Health | None = None
+
+
+def measuring_page() -> Site:
+    return page_site("measure.html", "measure.js")
+
+
+def make_job(
+    scheduler: Scheduler, workload: Workload, seed: int, settings: Settings, size: float = 1.0
+) -> Job:
+    deciding, drawing = scheduler_files(scheduler, seed), workload_files(workload, seed)
+    rendered = workload.script is not None
+    orders = {
+        "scheduler": deciding.url,
+        "workload": drawing.url,
+        "seed": seed,
+        "size": size,
+        "rendered": rendered,
+        "vsync": settings.pacing == "vsync",
+        "budgetMs": settings.budget_ms,
+        "durationMs": settings.duration_s * 1000,
+    }
+    site = measuring_page() | deciding.site | drawing.site
+    site.files["job.json"] = json.dumps(orders).encode()
+    own_workload = rendered and not workload.needs_sizing
+    user_files = [scheduler.name] * bool(scheduler.path) + [workload.name] * own_workload
+    names = {"scheduler": scheduler.name, "workload": workload.name}
+    return Job(site, settings, rendered, names, user_files)

@@ -1,0 +1,75 @@
+"""Part 1 and Part 2 of the study."""
+
+import logging
+from pathlib import Path
+
+from harness.browser.campaign import Campaign, Progress
+from harness.browser.rig import open_rig
+from harness.core.weights import Weights
+from harness.sim.training import pretrain_from
+from harness.study.errors import InputError
+from harness.study.names import distinct
+from harness.study.plans import study_specs
+from harness.study.records import Manifest, Plan, Settings
+from harness.study.results import Results
+from harness.study.schedulers import find_scheduler, shipped
+from harness.study.store import Store, open_store
+from harness.study.weights_file import read_weights, write_weights
+from harness.study.workloads import find_workload
+
+log = logging.getLogger(__name__)
+
+WEIGHTS = "weights.json"
+
+
+def run_part(
+    part: str,
+    folder: Path,
+    plan: Plan,
+    settings: Settings,
+    progress: Progress,
+    weights_file: Path | None = None,
+) -> tuple[Results, int]:
+    """The folder's results, and how many runs of the plan could not be made."""
+    workloads = distinct([find_workload(name) for name in plan.workloads])
+    plan = Plan([workload.name for workload in workloads], plan.reps)
+    specs = study_specs(part, plan)
+    given = read_weights(weights_file) if weights_file else None
+    with open_rig(settings.pacing) as rig, open_store(folder) as store:
+        store.check(Manifest(settings, rig.platform()))
+        weights, source = None, None
+        if part == "part2":
+            weights, source = (given, weights_file.name) if weights_file else _pretrained(store)
+        schedulers = [
+            find_scheduler(name, weights) for name in sorted({s.scheduler for s in specs})
+        ]
+        if settings.cadence == "idle":
+            schedulers = [
+                s if s.options.get("frozen") else s.with_options(when_idle=True) for s in schedulers
+            ]
+        shadows = [find_scheduler(name) for name in ("b1", "predictor")]
+        campaign = Campaign(store, rig, settings, schedulers, workloads, shadows)
+        campaign.declare(part, plan, source)
+        done = campaign.complete(specs, progress)
+    return store.results, len(specs) - len(done)
+
+
+def _pretrained(store: Store) -> tuple[Weights, str]:
+    """Once Part 2 has begun its weights stay, even if Part 1 grows."""
+    results, path = store.results, store.folder / WEIGHTS
+    parts = {run.spec.part for run in results.runs}
+    begun_with = results.manifest.weights if results.manifest and "part2" in parts else None
+    if "part1" not in parts or begun_with == "the package":
+        log.info("No Part 1 in %s came first: using the weights in the package.", store.folder)
+        return shipped("pretrained"), "the package"
+    if not (begun_with and path.exists()):
+        assert results.manifest
+        planned = study_specs("part1", results.manifest.plans["part1"])
+        if missing := set(planned) - {run.spec for run in results.runs}:
+            raise InputError(
+                f"Part 1 in {store.folder} lacks {len(missing)} runs; run part1 again to finish it"
+            )
+        weights, training = pretrain_from(results)
+        log.info("Pretrained on %s frames of Part 1.", f"{training['samples']:,}")
+        write_weights(path, weights, training)
+    return read_weights(path), "Part 1"

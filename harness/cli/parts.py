@@ -1,0 +1,87 @@
+"""`part1` and `part2`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from harness.cli.common import AllowBusy, Json, Quick, WeightsFile, publish, ranged, study_folder
+from harness.study.errors import MeasurementError
+
+Reps = Annotated[int | None, ranged("Runs per cell: 10, or 4 with --quick.", 1, 10_000)]
+Duration = Annotated[float | None, ranged("Seconds a run: 60, or 3 with --quick.", 0.1, 3600)]
+Workloads = Annotated[str, typer.Option(help="Names, separated by commas.")]
+Out = Annotated[Path | None, typer.Option(help="The result folder; results/study by default.")]
+Cadence = Annotated[
+    Literal["frame", "idle"],
+    typer.Option(help="Take an SGD step on every frame, or only in idle callbacks."),
+]
+ALL_FOUR = "constant,sawtooth,burst,scroll"
+
+
+def part1(
+    reps: Reps = None,
+    duration: Duration = None,
+    workloads: Workloads = ALL_FOUR,
+    out: Out = None,
+    quick: Quick = False,
+    cadence: Cadence = "frame",
+    allow_busy: AllowBusy = False,
+    json: Json = False,
+) -> None:
+    """Measure B0, B1 and the Predictor in Chromium: 120 runs of 60 s.
+
+    Run the same command again to continue after an interruption.
+    """
+    _run("part1", reps, duration, workloads, out, quick, cadence, allow_busy, json, None)
+
+
+def part2(
+    reps: Reps = None,
+    duration: Duration = None,
+    workloads: Workloads = ALL_FOUR,
+    out: Out = None,
+    quick: Quick = False,
+    weights: WeightsFile = None,
+    cadence: Cadence = "frame",
+    allow_busy: AllowBusy = False,
+    json: Json = False,
+) -> None:
+    """Pretrain on Part 1, then measure the pretrained Predictor: 88 runs of 60 s.
+
+    Without a Part 1 in the folder, it uses the weights in the package.
+    """
+    _run("part2", reps, duration, workloads, out, quick, cadence, allow_busy, json, weights)
+
+
+def _run(
+    part: str,
+    reps: int | None,
+    duration_s: float | None,
+    workloads: str,
+    out: Path | None,
+    quick: bool,
+    cadence: Literal["frame", "idle"],
+    allow_busy: bool,
+    as_json: bool,
+    weights: Path | None,
+) -> None:
+    from harness.analysis.summary import summarise_study
+    from harness.browser.parts import run_part
+    from harness.cli.progress import showing_progress
+    from harness.report.study import study_document
+    from harness.study import plans
+    from harness.study.names import split_list
+    from harness.study.records import Plan, Settings
+
+    duration_s = duration_s or (plans.QUICK_DURATION_S if quick else plans.STUDY_DURATION_S)
+    plan = Plan(split_list(workloads), reps or (plans.QUICK_REPS if quick else plans.STUDY_REPS))
+    settings = Settings(duration_s, cadence=cadence, quick=quick, allow_busy=allow_busy)
+    folder = study_folder(out, quick)
+    with showing_progress(duration_s) as progress:
+        results, missing = run_part(part, folder, plan, settings, progress, weights)
+    summary = summarise_study(results)
+    publish(summary, study_document(summary), as_json, folder)
+    if missing:
+        cause = results.setbacks[-1].cause
+        raise MeasurementError(f"{missing} runs could not be made ({cause}); run this again")

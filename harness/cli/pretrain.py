@@ -1,0 +1,39 @@
+"""`pretrain`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.cli.common import Json, Quick, publish, study_folder
+
+
+def pretrain(
+    folder: Annotated[
+        Path | None, typer.Argument(help="A result folder with a Part 1; results/study by default.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The file to write; by default, the folder's pretrained.json."),
+    ] = None,
+    quick: Quick = False,
+    json: Json = False,
+) -> None:
+    """Train the Predictor's weights on the frames of Part 1's B0 runs."""
+    from harness.core.features import FEATURE_NAMES
+    from harness.report.document import Document, Section
+    from harness.sim.training import pretrain_from
+    from harness.study.results import read_results
+    from harness.study.weights_file import write_weights
+
+    folder = study_folder(folder, quick)
+    out = out or folder / "pretrained.json"
+    weights, training = pretrain_from(read_results([folder]))
+    write_weights(out, weights, training)
+    pinned = [FEATURE_NAMES[index] for index in weights.pinned]
+    lines = [
+        f"{training['samples']:,} frames from {training['runs']} runs; loss {training['loss']:.4f}.",
+        f"Inputs that never varied, and are pinned: {', '.join(pinned)}.",
+    ]
+    document = Document("Pretraining", f"Wrote {out}", [Section("Data", lines)])
+    publish({"weights": out, "pinned": pinned, **training}, document, json)

@@ -1,0 +1,48 @@
+"""Progress on standard error. It is drawn between runs only, never while the browser measures."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+
+from harness.analysis.cells import cell, group
+from harness.browser.campaign import Progress
+from harness.report.tables import jank_table
+from harness.report.terminal import rich_table
+from harness.study.records import Run
+
+USUAL_HARNESS_S = 0.6
+
+
+@contextmanager
+def showing_progress(duration_s: float, bound: str = "") -> Iterator[Progress]:
+    """`bound` qualifies the total, as in "at most "."""
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    first: list[tuple[float, int]] = []
+    printed: set[int] = set()
+
+    def update(done: Sequence[Run], total: int) -> None:
+        first[:] = first or [(time.monotonic(), len(done))]
+        began_s, measured = first[0][0], len(done) - first[0][1]
+        each_s = (
+            (time.monotonic() - began_s) / measured if measured else duration_s + USUAL_HARNESS_S
+        )
+        left = timedelta(seconds=round((total - len(done)) * each_s))
+        line = f"{len(done)} of {bound}{total} runs, {bound}{left} left"
+        if console.is_terminal:
+            table = jank_table([cell(runs) for _, runs in sorted(group(done).items())])
+            bar = ProgressBar(total, len(done), width=60)
+            live.update(Group(line, bar, "", rich_table(table)), refresh=True)
+        elif len(done) not in printed:
+            printed.add(len(done))
+            if measured and (last := done[-1]).metrics:
+                figures = f"jank {last.metrics.jank:.2%}, quality {last.metrics.quality:.1%}"
+                line += f" ({last.spec}: {figures})"
+            console.print(line, soft_wrap=True)
+
+    with Live(console=console, auto_refresh=False, transient=True) as live:
+        yield update

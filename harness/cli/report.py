@@ -1,0 +1,32 @@
+"""`report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.cli.common import Json, publish
+from harness.study.errors import InputError
+
+
+def report(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Result folders, or the study's JSONL files.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(help="Where to write the report; by default, the result folder.")
+    ] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    json: Json = False,
+) -> None:
+    """Analyse stored runs. No browser is needed."""
+    from harness.analysis.summary import summarise_study
+    from harness.report.study import study_document
+    from harness.study.results import read_results
+
+    results = read_results(paths)
+    if not results.runs:
+        raise InputError(f"{paths[0]} holds no finished runs")
+    summary = summarise_study(results)
+    folder = out or (results.folders[0] if len(results.folders) == 1 else None)
+    publish(summary, study_document(summary), json, folder, markdown)

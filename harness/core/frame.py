@@ -1,0 +1,55 @@
+"""What a scheduler is told at the start of a frame, and the levels it may answer with."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+FULL = 0
+REDUCE = 1
+DEGRADE = 2
+LEVEL_NAMES = ("full", "reduce", "degrade")
+MULTIPLIERS = (1.0, 0.7, 0.35)
+
+DEFAULT_BUDGET_MS = 16.67
+JANK_TOLERANCE_MS = 1.0
+
+# A frame is an array with these slots. The first six describe the frame that has just ended.
+INTERVAL_MS = 0  # between the starts of its callback and this one
+STEP_MS = 1  # between the two animation-frame timestamps
+COST_MS = 2  # main-thread time, with style, layout and paint
+DRAW_MS = 3  # the part of that spent in the workload's own code
+LEVEL = 4  # the level that ran
+MISSED = 5  # vsyncs missed; uncapped, 1 for jank
+BUDGET_MS = 6  # the refresh period; uncapped, the fixed budget
+DEADLINE_MS = 7  # a frame that costs more than this is late
+HEAP_GROWTH_BYTES = 8
+INPUT_EVENTS = 9
+SCROLL_VIEWPORTS = 10
+ANIMATIONS = 11
+MUTATIONS = 12
+ANNOUNCED_MS = 13  # extra work that the caller expects in the coming frame
+CORES = 14
+IDLE_CALLS = 15  # calls of the scheduler's idle() since the last frame
+DECIDE_MS = 16  # what the last decision took
+
+SIGNAL_NAMES = (
+    "interval_ms",
+    "step_ms",
+    "cost_ms",
+    "draw_ms",
+    "level",
+    "missed",
+    "budget_ms",
+    "deadline_ms",
+    "heap_growth_bytes",
+    "input_events",
+    "scroll_viewports",
+    "animations",
+    "mutations",
+    "announced_ms",
+    "cores",
+    "idle_calls",
+    "decide_ms",
+)
+SIGNALS = len(SIGNAL_NAMES)

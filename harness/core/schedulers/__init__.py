@@ -1,0 +1,6 @@
+"""A scheduler is a file with two functions, and an optional third.
+
+start(seed, **options) -> State    ordinary Python; builds a NamedTuple of numbers and arrays
+decide(state, frame) -> level      portable; called once per frame
+idle(state) -> None                portable; called when the browser has time to spare
+"""

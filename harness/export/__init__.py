@@ -1,0 +1,1 @@
+"""From portable Python to JavaScript."""

@@ -1,0 +1,53 @@
+"""A report before it has a format, and the way figures are written in one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+Interval = tuple[float, float]
+NONE = "–"
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `labels` columns, and the last `remarks`, are words; the rest are figures."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    labels: int = 1
+    remarks: int = 0
+
+    def is_figure(self, column: int) -> bool:
+        return self.labels <= column < len(self.columns) - self.remarks
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[str | Table | Picture]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    verdict: str
+    sections: list[Section]
+    notes: list[str] = field(default_factory=list)
+
+
+def number(value: float | None, form: str, interval: Interval | None = None) -> str:
+    if value is None:
+        return NONE
+    bounds = f" [{interval[0]:{form}}, {interval[1]:{form}}]" if interval else ""
+    return f"{value:{form}}{bounds}"
+
+
+def percent(value: float | None, digits: int = 2, interval: Interval | None = None) -> str:
+    """A fraction in percent, for a column whose heading carries the sign."""
+    scaled = interval and (100 * interval[0], 100 * interval[1])
+    return number(None if value is None else 100 * value, f".{digits}f", scaled)

@@ -1,0 +1,1 @@
+"""The compiled core: the ideal clock, replay and offline training."""

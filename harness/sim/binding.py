@@ -1,0 +1,46 @@
+"""Joins a scheduler to a loop from kernels.py."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from harness.export.link import link
+from harness.export.subset import check, check_state
+from harness.sim import kernels
+from harness.sim.compile import compiled
+from harness.study.errors import InputError
+from harness.study.records import BASE_SEED
+from harness.study.schedulers import Scheduler
+
+
+def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any]:
+    if scheduler.module is None:
+        raise InputError(f"{scheduler.name} is JavaScript, so it runs only in the browser")
+    functions = {kernels.decide: scheduler.module.decide}
+    if idle := scheduler.idle_step():
+        functions[kernels.idle] = idle
+    if scheduler.path is None:
+        return compiled(kernel, functions)
+    check_state(scheduler.start(BASE_SEED), scheduler.name)
+    _check_subset(scheduler.module.decide)
+    return functools.partial(_blaming, scheduler, compiled(kernel, functions, check_bounds=True))
+
+
+@functools.cache
+def _check_subset(decide: Callable[..., Any]) -> None:
+    check(link({"decide": decide}))
+
+
+def _blaming(scheduler: Scheduler, kernel: Callable[..., Any], *arguments: Any) -> Any:
+    from numba.core.errors import NumbaError
+
+    try:
+        return kernel(*arguments)
+    except (ArithmeticError, IndexError, TypeError, ValueError) as error:
+        raise InputError(f"{scheduler.name} failed: {error}") from None
+    except NumbaError as error:
+        lines = [line.strip() for line in str(error).splitlines()]
+        reason = " ".join([s for s in lines if s and not s.startswith("Failed in")][:2])
+        raise InputError(
+            f"{scheduler.name} does not compile (indices and range bounds must be int): {reason}"
+        ) from None

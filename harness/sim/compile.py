@@ -1,0 +1,65 @@
+"""Compiles portable functions with numba, and keeps the machine code between processes.
+
+numba's disk cache notices edits only in the file that defines the function it was asked for. So
+the linked program goes into one file of its own, named by a hash of its text.
+"""
+
+import ast
+import hashlib
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import platformdirs
+
+from harness.export.link import Program, link
+from harness.study.files import import_file, write_atomically
+
+log = logging.getLogger(__name__)
+_lock = threading.Lock()
+_compiled: dict[object, Callable[..., Any]] = {}
+
+
+def compiled(
+    entry: Callable[..., Any],
+    replace: Mapping[Callable[..., Any], Callable[..., Any]] | None = None,
+    check_bounds: bool = False,
+) -> Callable[..., Any]:
+    """The compiled form of `entry`. It releases the GIL, so threads run it in parallel."""
+    key = entry, tuple((replace or {}).items()), check_bounds
+    with _lock:
+        if key not in _compiled:
+            program = link({"entry": entry}, replace=replace)
+            _compiled[key] = _load(_source(program, check_bounds)).entry
+        return _compiled[key]
+
+
+def _source(program: Program, check_bounds: bool) -> str:
+    # The subset allocates nothing, so reference counting (the NRT) would be pure overhead.
+    shared = f"_nrt=False, boundscheck={check_bounds}"
+    lines = ["import math", "from numba import njit as jit"]
+    lines += [f"{name} = {_number(value)}" for name, value in program.constants.items()]
+    for name, function in program.functions.items():
+        own = (
+            "cache=True, nogil=True"
+            if name == "entry"
+            else "forceinline=True, no_cpython_wrapper=True"
+        )
+        lines.append(f"@jit({shared}, no_cfunc_wrapper=True, {own})\n{ast.unparse(function.tree)}")
+    return "\n".join(lines) + "\n"
+
+
+def _number(value: float) -> str:
+    return repr(value).replace("inf", "math.inf").replace("nan", "math.nan")
+
+
+def _load(source: str) -> ModuleType:
+    digest = hashlib.sha256(source.encode()).hexdigest()[:20]
+    path = Path(platformdirs.user_cache_dir("tempo-harness", ensure_exists=True), f"k{digest}.py")
+    if not path.exists():
+        log.info("Compiling; later runs start from the cache.")
+        write_atomically(path, source.encode())
+    return import_file(path)

@@ -1,0 +1,166 @@
+"""The simulator: schedulers on workloads, on an ideal clock."""
+
+import itertools
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
+from typing import Any, TypeVar
+
+import numpy as np
+
+from harness.analysis.metrics import Tally
+from harness.core.display import new_display
+from harness.core.frame import CORES, DEFAULT_BUDGET_MS, MULTIPLIERS, SIGNALS, Array
+from harness.core.rng import seeded
+from harness.sim.binding import bound
+from harness.sim.kernels import World, run_frames
+from harness.study.errors import InputError
+from harness.study.records import BASE_SEED, WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
+from harness.study.schedulers import ORACLE, Scheduler
+from harness.study.workloads import Workload
+
+CHUNK_FRAMES = 8192
+MOST_RUNS = 1_000_000
+HANG_S = 30.0
+OVERHEAD_SALT = 0x85EBCA6B
+
+T = TypeVar("T")
+R = TypeVar("R")
+_chunk_began: dict[int, tuple[float, str]] = {}  # by thread
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """With `refresh_hz`, frames wait for vsync; without, they run back to back against a budget."""
+
+    frames: int = 3600
+    overhead_ms: float = 0.0
+    noise_ms: float = 0.0
+    reduce: float = MULTIPLIERS[1]
+    degrade: float = MULTIPLIERS[2]
+    budget_ms: float = DEFAULT_BUDGET_MS
+    refresh_hz: float | None = None
+    cores: int = 4
+
+    def __post_init__(self) -> None:
+        rules = {
+            f"frames must be more than the {WARMUP_FRAMES} of warm-up": self.frames > WARMUP_FRAMES,
+            "overhead and noise must be 0 to 1000 ms": 0 <= self.overhead_ms <= 1000
+            and 0 <= self.noise_ms <= 1000,
+            "noise is the spread of the overhead, so it needs an overhead above 0": self.overhead_ms
+            or not self.noise_ms,
+            "level costs must satisfy 0 < degrade <= reduce <= 1": 0 < self.degrade
+            and self.degrade <= self.reduce <= 1,
+            "the budget must be above 0 and at most 1000 ms": 0 < self.budget_ms <= 1000,
+            "the refresh rate must be 24 to 500 Hz": self.refresh_hz is None
+            or 24 <= self.refresh_hz <= 500,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise InputError(rule)
+
+    @property
+    def period_ms(self) -> float | None:
+        return 1000 / self.refresh_hz if self.refresh_hz else None
+
+    @property
+    def multipliers(self) -> tuple[float, float, float]:
+        return 1.0, self.reduce, self.degrade
+
+    def world(self, scheduler: Scheduler, seed: int) -> World:
+        period_ms = float(self.period_ms or self.budget_ms)
+        variance = math.log1p((self.noise_ms / self.overhead_ms) ** 2) if self.noise_ms else 0.0
+        return World(
+            new_display(self.period_ms is not None, period_ms),
+            period_ms,
+            self.overhead_ms * math.exp(-variance / 2),
+            math.sqrt(variance),
+            np.array(self.multipliers),
+            scheduler.name == ORACLE,
+            scheduler.idle_step() is not None,
+            seeded(seed ^ OVERHEAD_SALT),
+            np.zeros(1),
+        )
+
+
+class Simulation:
+    """One run. `state` is the scheduler's, and may be replaced before it starts or read after."""
+
+    def __init__(
+        self, scheduler: Scheduler, workload: Workload, conditions: Conditions, seed: int
+    ) -> None:
+        if workload.script:
+            raise InputError(f"{workload.name} really draws, so it runs only in the browser")
+        self.name = scheduler.name
+        self.kernel = bound(run_frames, scheduler)
+        self.conditions = conditions
+        self.state: Any = scheduler.start(seed)
+        self.world = conditions.world(scheduler, seed)
+        self.load = workload.start(seed)
+        self.frame = np.zeros(SIGNALS)
+        self.frame[CORES] = conditions.cores
+        self.frames_done = 0
+
+    def advance(self, count: int) -> Array:
+        """The next frames, with shape (count, SIGNALS)."""
+        log = np.empty((count, SIGNALS))
+        _chunk_began[threading.get_ident()] = time.monotonic(), self.name
+        try:
+            level = self.kernel(
+                self.state, self.world, self.load, self.frame, log.ravel(), self.frames_done
+            )
+        finally:
+            del _chunk_began[threading.get_ident()]
+        if level not in (0, 1, 2):
+            raise InputError(f"{self.name}: decide() returned {level}, not 0, 1 or 2")
+        self.frames_done += count
+        return log
+
+    def chunks(self) -> Iterator[Array]:
+        while (left := self.conditions.frames - self.frames_done) > 0:
+            yield self.advance(min(left, CHUNK_FRAMES))
+
+    def frames(self) -> Array:
+        return np.concatenate(list(self.chunks()))
+
+    def metrics(self) -> Metrics:
+        tally = Tally(self.conditions.period_ms, self.conditions.multipliers)
+        for chunk in self.chunks():
+            tally.add(chunk)
+        return tally.metrics()
+
+
+def in_parallel(function: Callable[[T], R], items: Iterable[T], jobs: int | None = None) -> list[R]:
+    """Map over all cores, in order. The pool's threads are daemons, so a hung one can be left."""
+    with ThreadPool(jobs or os.cpu_count()) as pool:
+        pending = pool.map_async(function, items, chunksize=1)
+        while not pending.ready():
+            pending.wait(1)
+            for thread, (began, name) in list(_chunk_began.items()):
+                if time.monotonic() - began > HANG_S:
+                    _chunk_began.pop(thread)
+                    raise InputError(f"{name} hangs: no progress for {HANG_S:.0f} s")
+        return pending.get()
+
+
+def simulate(
+    schedulers: Sequence[Scheduler],
+    workloads: Sequence[Workload],
+    conditions: Conditions,
+    reps: int,
+    seed: int = BASE_SEED,
+    jobs: int | None = None,
+) -> list[Run]:
+    if not 1 <= reps * len(schedulers) * len(workloads) <= MOST_RUNS:
+        raise InputError(f"a simulation has from 1 to {MOST_RUNS:,} runs; change the repetitions")
+
+    def run(case: tuple[Workload, Scheduler, int]) -> Run:
+        workload, scheduler, rep = case
+        metrics = Simulation(scheduler, workload, conditions, seed_for(rep, seed)).metrics()
+        return Run(RunSpec("simulate", workload.name, scheduler.name, rep), metrics=metrics)
+
+    return in_parallel(run, itertools.product(workloads, schedulers, range(reps)), jobs)

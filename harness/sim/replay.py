@@ -1,0 +1,26 @@
+"""Feeds logged frames back through the core, which then sees exactly what the page saw."""
+
+from typing import Any
+
+import numpy as np
+
+from harness.core.features import FEATURES, new_features
+from harness.core.frame import SIGNALS, Array
+from harness.sim.binding import bound
+from harness.sim.compile import compiled
+from harness.sim.kernels import replay_features, replay_frames
+from harness.study.schedulers import Scheduler
+
+
+def replay(scheduler: Scheduler, seed: int, frames: Array) -> tuple[Array, Any]:
+    """The scheduler's decision on each frame, and its state at the end."""
+    state, decisions = scheduler.start(seed), np.zeros(len(frames))
+    bound(replay_frames, scheduler)(state, frames.flatten(), np.zeros(SIGNALS), decisions)
+    return decisions, state
+
+
+def features_of(frames: Array) -> Array:
+    """Shape (frames, FEATURES)."""
+    out = np.zeros((len(frames), FEATURES))
+    compiled(replay_features)(new_features(), frames.flatten(), np.zeros(SIGNALS), out.ravel())
+    return out

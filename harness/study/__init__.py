@@ -1,0 +1,1 @@
+"""Run specs, plans, the result store and the file readers."""

@@ -1,0 +1,121 @@
+"""What is recorded about a run and about the folder that holds it. docs/results-format.md."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from harness.core.frame import DEFAULT_BUDGET_MS
+
+FORMAT_VERSION = 1
+BASE_SEED = 42
+WARMUP_FRAMES = 30
+
+Pacing = Literal["uncapped", "vsync"]
+
+
+def seed_for(rep: int, base: int = BASE_SEED) -> int:
+    return base + 7919 * rep
+
+
+@dataclass(frozen=True)
+class RunSpec:
+    """A run's identity."""
+
+    part: str
+    workload: str
+    scheduler: str
+    rep: int
+
+    def __str__(self) -> str:
+        return f"{self.scheduler} on {self.workload}, repetition {self.rep + 1}"
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """Figures over the frames after warm-up. The study's records lack those that may be None."""
+
+    frames: int
+    jank: float
+    mean_dt_ms: float
+    p95_ms: float
+    p99_ms: float
+    quality: float | None = None
+    missed: int | None = None
+    switches_per_s: float | None = None
+    longest_stall_ms: float | None = None
+    overhead_ms: float | None = None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    tp: int
+    fp: int
+    tn: int
+    fn: int
+
+
+@dataclass(frozen=True)
+class Health:
+    """What else used the machine. CPU is in cores; a peak is the worst half second."""
+
+    other_cpu: float
+    other_cpu_peak: float
+    stolen_cpu: float
+    stolen_cpu_peak: float
+    suspended_s: float
+
+
+@dataclass(frozen=True)
+class Run:
+    spec: RunSpec
+    status: Literal["ok", "failed", "disturbed"] = "ok"
+    metrics: Metrics | None = None
+    shadow: dict[str, Confusion] = field(default_factory=dict)
+    cause: str | None = None
+    started_at: str | None = None
+    host: str | None = None
+    health: Health | None = None
+    refresh_hz: float | None = None
+    harness_s: float | None = None
+    decide_us: float | None = None
+    sgd_steps: int | None = None
+    replay_mismatches: int | None = None
+    frames_sha256: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How every run in a folder is measured."""
+
+    duration_s: float = 60.0
+    pacing: Pacing = "uncapped"
+    budget_ms: float = DEFAULT_BUDGET_MS
+    cadence: Literal["frame", "idle"] = "frame"
+    throttle: float = 1.0
+    quick: bool = False
+    allow_busy: bool = False
+
+
+@dataclass(frozen=True)
+class Platform:
+    browser: str
+    flags: list[str]
+    system: str
+    cpu: str
+    cores: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    workloads: list[str]
+    reps: int
+
+
+@dataclass
+class Manifest:
+    settings: Settings
+    platform: Platform
+    code: dict[str, str] = field(default_factory=dict)
+    plans: dict[str, Plan] = field(default_factory=dict)
+    sizes: dict[str, float] = field(default_factory=dict)
+    weights: str | None = None
+    version: int = FORMAT_VERSION

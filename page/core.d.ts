@@ -1,0 +1,21 @@
+// What the exporter generates from harness/core. Served as core.js, or joined to a driver file.
+import type { Level } from "./scheduler.js";
+
+export const INTERVAL_MS: number, STEP_MS: number, COST_MS: number, DRAW_MS: number;
+export const LEVEL: number, MISSED: number, BUDGET_MS: number, DEADLINE_MS: number;
+export const HEAP_GROWTH_BYTES: number, INPUT_EVENTS: number, SCROLL_VIEWPORTS: number;
+export const ANIMATIONS: number, MUTATIONS: number, ANNOUNCED_MS: number, CORES: number;
+export const IDLE_CALLS: number, DECIDE_MS: number, SIGNALS: number, SIGNAL_NAMES: string[];
+export const SHEDDABLE_MS: number, FIXED_MS: number, QUALITY: number[];
+
+type Display = { vsync: boolean; track: Float64Array };
+type Load = { work: Float64Array };
+
+export function initialState(): { state: object; display: Display };
+export function judge(display: Display, frame: Float64Array): void;
+export function decide(state: object, frame: Float64Array): Level;
+export const idle: ((state: object) => void) | null;
+export const watchPage: (() => (frame: Float64Array) => void) | null;
+export const usersDecide: ((frame: object) => Level) | null;
+export function initialLoad(): Load;
+export function advance(load: Load, index: number): void;

@@ -1,0 +1,74 @@
+// One run. The page reports by itself when it starts and ends, so nothing has to poll it.
+import { FrameLog } from "./log.js";
+import { blinker, Fault, loadScheduler, loadWorkload, runLoop } from "./loop.js";
+import { watchPage } from "./sensors.js";
+
+const PROBE_FRAMES = 20;
+const UNCAPPED_BELOW_MS = 8;
+
+/**
+ * The period of frames that do no work: the mean of those near the median.
+ * @param {() => void} blink
+ * @param {boolean} vsync
+ */
+async function idlePeriodMs(blink, vsync) {
+  const times = [];
+  while (times.length <= PROBE_FRAMES) {
+    const timestamp = await new Promise(requestAnimationFrame);
+    times.push(vsync ? timestamp : performance.now());
+    blink();
+  }
+  const steps = times.slice(1).map((time, i) => time - times[i]);
+  const median = steps.toSorted((a, b) => a - b)[PROBE_FRAMES / 2];
+  const typical = steps.filter((step) => Math.abs(step - median) <= 0.1 * median);
+  return typical.reduce((sum, step) => sum + step) / typical.length;
+}
+
+/**
+ * @param {string} path
+ * @param {Blob | string} [body]
+ */
+const post = (path, body) => fetch(path, { method: "POST", body });
+
+async function measure() {
+  const job = await (await fetch("job.json")).json();
+  if (!crossOriginIsolated) {
+    throw new Fault("pacing", "the page is not cross-origin isolated, so its clock is too coarse");
+  }
+  const blink = blinker(/** @type {HTMLCanvasElement} */ (document.querySelector("#pixel")));
+  const periodMs = await idlePeriodMs(blink, job.vsync);
+  if (!job.vsync && periodMs > UNCAPPED_BELOW_MS) {
+    throw new Fault(
+      "pacing",
+      `frames are not uncapped: empty ones come every ${periodMs.toFixed(1)} ms. ` +
+        "This browser ignores --disable-frame-rate-limit, or a wrapper or policy removes it",
+    );
+  }
+
+  const stage = /** @type {HTMLElement} */ (document.querySelector("#stage"));
+  const workload = await loadWorkload(job.workload, stage, job.seed);
+  const scheduler = await loadScheduler(job.scheduler, {
+    vsync: job.vsync,
+    budgetMs: job.vsync ? periodMs : job.budgetMs,
+    sense: job.rendered ? watchPage() : null,
+  });
+  const log = new FrameLog();
+  await post(`started?period_ms=${periodMs}`);
+  await runLoop(scheduler, workload, (tick) => {
+    log.add(scheduler.frame);
+    tick.size = job.size;
+    blink();
+    return tick.timeMs < job.durationMs;
+  });
+  await post("frames", log.toBlob());
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  const { source, message } = error instanceof Fault ? error : new Fault("workload", error);
+  post(`failed?source=${source}`, message);
+}
+
+addEventListener("error", (event) => fail(event.error ?? event.message));
+addEventListener("unhandledrejection", (event) => fail(event.reason));
+measure().catch(fail);

@@ -1,0 +1,87 @@
+import {
+  ANNOUNCED_MS,
+  CORES,
+  COST_MS,
+  decide,
+  IDLE_CALLS,
+  INTERVAL_MS,
+  idle,
+  initialState,
+  judge,
+  LEVEL,
+  QUALITY,
+  SIGNALS,
+  STEP_MS,
+  watchPage,
+} from "./core.js";
+
+/** @type {typeof import("./scheduler.js").createScheduler} */
+export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() } = {}) {
+  const { state, display } = initialState();
+  display.vsync = vsync;
+  if (budgetMs) display.track[0] = budgetMs;
+  const frame = new Float64Array(SIGNALS);
+  frame[CORES] = navigator.hardwareConcurrency || 1;
+  // Fields, not variables: V8 allocates whenever a captured variable gets a new fraction.
+  const last = { startMs: NaN, stampMs: NaN, endMs: NaN, announcedMs: 0, idleCalls: 0 };
+  /** @type {import("./scheduler.js").Level} */
+  let level = 0;
+
+  // A task posted from the callback runs once style, layout and paint are done.
+  const tasks = globalThis.scheduler;
+  /** @type {SchedulerPostTaskOptions} */
+  const urgent = { priority: "user-blocking" };
+  const markEnd = () => {
+    last.endMs = performance.now();
+  };
+
+  let idleWanted = true;
+  /** @param {IdleDeadline} deadline */
+  const useIdleTime = (deadline) => {
+    idleWanted = true;
+    if (!idle || deadline.timeRemaining() <= 2) return;
+    idle(state);
+    last.idleCalls++;
+  };
+
+  return {
+    frame,
+    state,
+    get quality() {
+      return QUALITY[level];
+    },
+    announce(extraMs) {
+      last.announcedMs = extraMs;
+    },
+    next(timestamp = performance.now()) {
+      if (timestamp === last.stampMs && vsync) return level;
+      const startMs = performance.now();
+      if (last.startMs >= 0) {
+        const endMs = last.endMs >= last.startMs ? last.endMs : startMs;
+        frame[INTERVAL_MS] = Math.round((startMs - last.startMs) * 1000) / 1000;
+        frame[STEP_MS] = Math.round((timestamp - last.stampMs) * 1000) / 1000;
+        frame[COST_MS] = Math.round((endMs - last.startMs) * 1000) / 1000;
+      }
+      frame[LEVEL] = level;
+      frame[ANNOUNCED_MS] = last.announcedMs;
+      frame[IDLE_CALLS] = last.idleCalls;
+      last.startMs = startMs;
+      last.stampMs = timestamp;
+      last.endMs = NaN;
+      last.announcedMs = last.idleCalls = 0;
+      sense?.(frame);
+      judge(display, frame);
+      level = decide(state, frame);
+      if (level !== 0 && level !== 1 && level !== 2) {
+        throw new RangeError(`decide() returned ${JSON.stringify(level)}, not 0, 1 or 2`);
+      }
+      if (vsync && tasks?.postTask) tasks.postTask(markEnd, urgent);
+      else if (vsync) setTimeout(markEnd);
+      if (idle && idleWanted) {
+        idleWanted = false;
+        globalThis.requestIdleCallback?.(useIdleTime);
+      }
+      return level;
+    },
+  };
+}

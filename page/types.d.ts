@@ -1,0 +1,19 @@
+interface Performance {
+  /** Chromium only. */
+  memory?: { usedJSHeapSize: number };
+}
+
+/** One object, reused on every frame. */
+interface Tick {
+  index: number;
+  timeMs: number;
+  quality: number;
+  /** A factor on the work of built-in workloads: their size on this machine. */
+  size: number;
+  announce(extraMs: number): void;
+}
+
+interface Workload {
+  setup?(stage: HTMLElement, options: { seed: number }): void | Promise<void>;
+  draw(level: import("./scheduler.js").Level, tick: Tick): void;
+}
