@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, Quick, publish, study_folder
+from harness.cli.common import Json, Quick, publish, ranged, study_folder
 
 
 def pretrain(
@@ -16,6 +16,7 @@ def pretrain(
         Path | None,
         typer.Option(help="The file to write; by default, the folder's pretrained.json."),
     ] = None,
+    epochs: Annotated[int, ranged("Passes over the frames.", 1, 10_000)] = 5,
     quick: Quick = False,
     json: Json = False,
 ) -> None:
@@ -28,7 +29,7 @@ def pretrain(
 
     folder = study_folder(folder, quick)
     out = out or folder / "pretrained.json"
-    weights, training = pretrain_from(read_results([folder]))
+    weights, training = pretrain_from(read_results([folder]), epochs)
     write_weights(out, weights, training)
     pinned = [FEATURE_NAMES[index] for index in weights.pinned]
     lines = [

@@ -19,14 +19,10 @@ def matrices(*rows: int) -> list[Array]:
     return np.split(block[start:], np.cumsum(rows) * ROW)[:-1]
 
 
-def clear(out: Array, count: int) -> None:
-    for i in range(count):
-        out[i] = 0.0
-
-
-def add_product(
+def product(
     out: Array,
     out_at: int,
+    add: bool,
     a: Array,
     a_at: int,
     transposed: bool,
@@ -37,7 +33,7 @@ def add_product(
     depth: int,
     width: int,
 ) -> None:
-    """out += a @ b, or a.T @ b. With `sparse`, blocks of zeros in `a` are skipped."""
+    """out = a @ b, or with `add`, out += a @ b. With `sparse`, blocks of zeros in `a` are skipped."""
     down = 1 if transposed else ROW
     across = ROW if transposed else 1
     for row in range(0, rows, 2):
@@ -51,7 +47,8 @@ def add_product(
             v1 = a[i + down + across]
             v2 = a[i + down + 2 * across]
             v3 = a[i + down + 3 * across]
-            if sparse and 0 == u0 == u1 == u2 == u3 == v0 == v1 == v2 == v3:
+            keep = add or k > 0
+            if sparse and keep and 0 == u0 == u1 == u2 == u3 == v0 == v1 == v2 == v3:
                 continue
             source = b_at + k * ROW
             target = out_at + row * ROW
@@ -61,5 +58,11 @@ def add_product(
                 b1 = b[j + ROW]
                 b2 = b[j + 2 * ROW]
                 b3 = b[j + 3 * ROW]
-                out[target + column] += u0 * b0 + u1 * b1 + u2 * b2 + u3 * b3
-                out[target + column + ROW] += v0 * b0 + v1 * b1 + v2 * b2 + v3 * b3
+                at = target + column
+                u = u0 * b0 + u1 * b1 + u2 * b2 + u3 * b3
+                v = v0 * b0 + v1 * b1 + v2 * b2 + v3 * b3
+                if keep:
+                    u += out[at]
+                    v += out[at + ROW]
+                out[at] = u
+                out[at + ROW] = v

@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.core.features import FEATURES
 from harness.core.frame import Array
-from harness.core.matrix import ROW, add_product, clear, matrices
+from harness.core.matrix import ROW, matrices, product
 from harness.core.rng import normal
 
 HIDDEN1 = 16
@@ -86,14 +86,12 @@ def forward(net: Network, samples: int) -> None:
     by_unit = net.hidden1_by_unit
     hidden2 = net.hidden2
     p = net.p
-    clear(hidden1, (samples + samples % 2) * ROW)
-    add_product(hidden1, 0, net.batch, 0, False, True, theta, W1, samples, FEATURES, HIDDEN1)
+    product(hidden1, 0, False, net.batch, 0, False, True, theta, W1, samples, FEATURES, HIDDEN1)
     for j in range(HIDDEN1):
         bias = theta[B1 + j]
         for s in range(samples):
             by_unit[j * ROW + s] = relu(hidden1[s * ROW + j] + bias)
-    clear(hidden2, HIDDEN2 * ROW)
-    add_product(hidden2, 0, theta, W2, False, False, by_unit, 0, HIDDEN2, HIDDEN1, samples)
+    product(hidden2, 0, False, theta, W2, False, False, by_unit, 0, HIDDEN2, HIDDEN1, samples)
     for s in range(samples):
         logit = theta[B3]
         for j in range(HIDDEN2):
@@ -136,8 +134,7 @@ def backward(net: Network, samples: int) -> None:
             bias_sum += delta2[j * ROW + s]
         gradient[W3 + j] += weight_sum
         gradient[B2 + j] += bias_sum
-    clear(delta1, ROW * HIDDEN1)
-    add_product(delta1, 0, delta2, 0, True, False, theta, W2, ROW, HIDDEN2, HIDDEN1)
+    product(delta1, 0, False, delta2, 0, True, False, theta, W2, ROW, HIDDEN2, HIDDEN1)
     for j in range(len(delta3)):
         bias = theta[B1 + j]
         bias_sum = 0.0
@@ -149,8 +146,8 @@ def backward(net: Network, samples: int) -> None:
             delta1[s * ROW + j] = delta
             bias_sum += delta
         gradient[B1 + j] += bias_sum
-    add_product(gradient, W2, delta2, 0, False, False, hidden1, 0, HIDDEN2, ROW, HIDDEN1)
-    add_product(gradient, W1, batch, 0, True, True, delta1, 0, FEATURES, ROW, HIDDEN1)
+    product(gradient, W2, True, delta2, 0, False, False, hidden1, 0, HIDDEN2, ROW, HIDDEN1)
+    product(gradient, W1, True, batch, 0, True, True, delta1, 0, FEATURES, ROW, HIDDEN1)
 
 
 def descend(net: Network, samples: int) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from harness.core.frame import Array
 
 UINT32 = 0xFFFFFFFF
+STATES = 2**32
 INCREMENT = 0x6D2B79F5
 
 
@@ -14,12 +15,12 @@ def seeded(seed: int) -> Array:
     return np.array([seed & UINT32], dtype=np.float64)
 
 
-def peek(rng: Array, ahead: int) -> float:
-    """The number in [0, 1) that lies this many draws ahead. Such draws can run in parallel."""
+def peek(rng: Array, ahead: int, below: int) -> int:
+    """floor(u * below), for the u that lies this many draws ahead. Such draws run in parallel."""
     state = (int(rng[0]) + ahead * INCREMENT) & UINT32
     t = ((state ^ (state >> 15)) * (state | 1)) & UINT32
     t = (t ^ (t + (t ^ (t >> 7)) * (t | 61))) & UINT32
-    return ((t ^ (t >> 14)) & UINT32) / 4294967296.0
+    return int(((t ^ (t >> 14)) & UINT32) / STATES * below)
 
 
 def skip(rng: Array, draws: int) -> None:
@@ -28,7 +29,7 @@ def skip(rng: Array, draws: int) -> None:
 
 def uniform(rng: Array) -> float:
     skip(rng, 1)
-    return peek(rng, 0)
+    return peek(rng, 0, STATES) / STATES
 
 
 def normal(rng: Array) -> float:

@@ -38,7 +38,7 @@ def shuffle(order: Array, rng: Array) -> None:
     """Fisher-Yates, from the top."""
     last = len(order) - 1
     for i in range(last, 0, -1):
-        j = int(peek(rng, last - i + 1) * (i + 1))
+        j = peek(rng, last - i + 1, i + 1)
         held = order[i]
         order[i] = order[j]
         order[j] = held
@@ -103,22 +103,26 @@ def outputs(values: Array, x: Array) -> Array:
     return out
 
 
-def pretrain(logs: list[Array], seed: int = BASE_SEED) -> tuple[Weights, dict[str, Any]]:
+def pretrain(
+    logs: list[Array], seed: int = BASE_SEED, epochs: int = PRETRAIN_EPOCHS
+) -> tuple[Weights, dict[str, Any]]:
     """Features at each frame after warm-up, against whether the next was a miss."""
     x = np.concatenate([features_of(frames)[WARMUP_FRAMES:-1] for frames in logs])
     targets = np.concatenate([np.minimum(f[WARMUP_FRAMES + 1 :, MISSED], 1) for f in logs])
-    weights = train(x, targets, seed, PRETRAIN_EPOCHS, PRETRAIN_BATCH)
+    weights = train(x, targets, seed, epochs, PRETRAIN_BATCH)
     return weights, {
         "runs": len(logs),
         "samples": len(x),
-        "epochs": PRETRAIN_EPOCHS,
+        "epochs": epochs,
         "seed": seed,
         "loss": cross_entropy(outputs(weights.values, x), targets),
         "data_sha256": digest(x.tobytes(), targets.tobytes()),
     }
 
 
-def pretrain_from(results: Results) -> tuple[Weights, dict[str, Any]]:
+def pretrain_from(
+    results: Results, epochs: int = PRETRAIN_EPOCHS
+) -> tuple[Weights, dict[str, Any]]:
     """On the frames of Part 1's B0 runs."""
     runs = [run for run in results.runs if (run.spec.part, run.spec.scheduler) == ("part1", "b0")]
     logs = []
@@ -128,7 +132,7 @@ def pretrain_from(results: Results) -> tuple[Weights, dict[str, Any]]:
         logs.append(frames)
     if not logs:
         raise InputError("there are no B0 runs of Part 1 to train on; run part1 first")
-    return pretrain(logs)
+    return pretrain(logs, epochs=epochs)
 
 
 def cross_entropy(p: Array, targets: Array) -> float:
