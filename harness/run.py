@@ -1,16 +1,24 @@
 """The entry point: `tempo`, or `python -m harness.run`."""
 
+import atexit
+import gc
 import logging
+import os
 import signal
 import sys
 
 import typer
 
+from harness.cli.catalogue import catalogue
+from harness.cli.compare import compare
+from harness.cli.gate import gate
 from harness.cli.doctor import doctor
 from harness.cli.drift import drift
+from harness.cli.experiments import experiments
 from harness.cli.parts import part1, part2
 from harness.cli.pretrain import pretrain
 from harness.cli.report import report
+from harness.cli.simulate import simulate
 from harness.study.errors import HarnessError, InputError
 
 app = typer.Typer(
@@ -21,8 +29,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (part1, part2, report, pretrain, drift, doctor):
+for command in (
+    part1,
+    part2,
+    report,
+    pretrain,
+    drift,
+    doctor,
+    simulate,
+    experiments,
+    compare,
+    gate,
+):
     app.command()(command)
+app.command("list")(catalogue)
 
 
 class _Messages(logging.Handler):
@@ -32,6 +52,11 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    # Importing numba and scipy makes millions of objects that live until exit. Collecting less
+    # often, and not at all on exit, takes a quarter off a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we need none, and idle ones spin
     log = logging.getLogger("harness")
     log.setLevel(logging.INFO)
     log.addHandler(_Messages())

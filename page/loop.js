@@ -71,14 +71,14 @@ export function runLoop(scheduler, workload, onFrame) {
  * Imports a workload and lets it set itself up.
  * @param {string} url
  * @param {HTMLElement} stage
- * @param {number} seed
+ * @param {SetupOptions} options
  * @returns {Promise<Workload>}
  */
-export async function loadWorkload(url, stage, seed) {
+export async function loadWorkload(url, stage, options) {
   try {
     const workload = await import(url);
     if (typeof workload.draw !== "function") throw "the module must export draw(level, tick)";
-    await workload.setup?.(stage, { seed });
+    await workload.setup?.(stage, options);
     return workload;
   } catch (error) {
     throw new Fault("workload", error);

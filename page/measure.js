@@ -5,6 +5,7 @@ import { watchPage } from "./sensors.js";
 
 const PROBE_FRAMES = 20;
 const UNCAPPED_BELOW_MS = 8;
+const LONG_FRAME_MS = 30;
 
 /**
  * The period of frames that do no work: the mean of those near the median.
@@ -22,6 +23,21 @@ async function idlePeriodMs(blink, vsync) {
   const median = steps.toSorted((a, b) => a - b)[PROBE_FRAMES / 2];
   const typical = steps.filter((step) => Math.abs(step - median) <= 0.1 * median);
   return typical.reduce((sum, step) => sum + step) / typical.length;
+}
+
+/**
+ * Uncapped, Chromium starts a frame only after drawing the last, until one frame runs long. From
+ * then on it overlaps the two, and a frame's overhead halves. A long frame before each run puts
+ * them all in that state, whatever their workload and scheduler.
+ * @param {() => void} blink
+ */
+async function primePipeline(blink) {
+  for (const workMs of [0, 0, LONG_FRAME_MS, LONG_FRAME_MS]) {
+    await new Promise(requestAnimationFrame);
+    blink();
+    const endMs = performance.now() + workMs;
+    while (performance.now() < endMs);
+  }
 }
 
 /**
@@ -46,7 +62,7 @@ async function measure() {
   }
 
   const stage = /** @type {HTMLElement} */ (document.querySelector("#stage"));
-  const workload = await loadWorkload(job.workload, stage, job.seed);
+  const workload = await loadWorkload(job.workload, stage, { seed: job.seed, atPeak: job.atPeak });
   const scheduler = await loadScheduler(job.scheduler, {
     vsync: job.vsync,
     budgetMs: job.vsync ? periodMs : job.budgetMs,
@@ -54,6 +70,7 @@ async function measure() {
   });
   const log = new FrameLog();
   await post(`started?period_ms=${periodMs}`);
+  if (!job.vsync) await primePipeline(blink);
   await runLoop(scheduler, workload, (tick) => {
     log.add(scheduler.frame);
     tick.size = job.size;

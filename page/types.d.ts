@@ -13,7 +13,13 @@ interface Tick {
   announce(extraMs: number): void;
 }
 
+interface SetupOptions {
+  seed: number;
+  /** Hold the heaviest load, so that a built-in workload can be sized. */
+  atPeak?: boolean;
+}
+
 interface Workload {
-  setup?(stage: HTMLElement, options: { seed: number }): void | Promise<void>;
+  setup?(stage: HTMLElement, options: SetupOptions): void | Promise<void>;
   draw(level: import("./scheduler.js").Level, tick: Tick): void;
 }

@@ -1,9 +1,9 @@
 """Two schedulers on one workload, after a fixed number of runs: the study's Go/No-Go gate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from harness.analysis.cells import Interval, known, values
+from harness.analysis.cells import Interval, group, known, values
 from harness.analysis.statistics import (
     FEWEST_RUNS,
     cohens_d,
@@ -32,6 +32,23 @@ class Comparison:
     d: float | None = None
     go: bool | None = None
     winner: str | None = None
+    # From `compare`, where the winner had the lower loss.
+    blocks: int | None = None
+    loss_diff_pp: float | None = None
+    loss_diff_ci_pp: Interval | None = None
+    outcome: str | None = None
+
+
+def compare_pair(
+    runs: Iterable[Run], a: str, b: str, label: str = "", no_verdict: str | None = None
+) -> list[Comparison]:
+    """On each workload that has runs of both schedulers."""
+    cells = group(runs)
+    return [
+        compare_runs(cells[workload, a], others, label, no_verdict)
+        for (workload, name), others in cells.items()
+        if name == b and (workload, a) in cells
+    ]
 
 
 def compare_runs(

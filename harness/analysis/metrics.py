@@ -36,7 +36,7 @@ class Tally:
         self.multipliers = np.array(multipliers)
         self.to_skip = WARMUP_FRAMES
         self.level_counts = np.zeros(len(multipliers))
-        self.last_level = np.zeros(0)
+        self.last_level = np.zeros(0, np.int8)
         self.missed = self.switches = 0
         self.elapsed_ms = self.overhead_ms = 0.0
         self.intervals_us = np.zeros(0)
@@ -44,16 +44,19 @@ class Tally:
 
     def add(self, frames: Array) -> "Tally":
         frames, self.to_skip = frames[self.to_skip :], max(0, self.to_skip - len(frames))
-        levels = np.concatenate([self.last_level, frames[:, LEVEL]])
+        levels, intervals_ms = frames[:, LEVEL].astype(np.int8), frames[:, INTERVAL_MS].copy()
+        self.switches += int(np.count_nonzero(np.diff(levels, prepend=self.last_level)))
         self.last_level = levels[-1:]
-        self.switches += np.count_nonzero(np.diff(levels))
-        self.level_counts += np.bincount(frames[:, LEVEL].astype(int), minlength=3)
+        self.level_counts += [np.count_nonzero(levels == n) for n in range(len(self.level_counts))]
         self.missed += int(misses(frames, self.period_ms).sum())
-        self.elapsed_ms += frames[:, INTERVAL_MS].sum()
+        self.elapsed_ms += intervals_ms.sum()
         self.overhead_ms += (frames[:, COST_MS] - frames[:, DRAW_MS]).sum()
-        values, counts = np.unique(np.rint(frames[:, INTERVAL_MS] * 1000), return_counts=True)
-        self.intervals_us, slots = np.unique(np.r_[self.intervals_us, values], return_inverse=True)
-        self.interval_counts = np.bincount(slots, np.r_[self.interval_counts, counts])
+        # Whole microseconds up to 16 s are exact in float32, which sorts twice as fast.
+        micros = np.rint(intervals_ms * 1000).astype(np.float32)
+        values, counts = np.unique(micros, return_counts=True)
+        merged = np.concatenate([self.intervals_us, values])
+        self.intervals_us, slots = np.unique(merged, return_inverse=True)
+        self.interval_counts = np.bincount(slots, np.concatenate([self.interval_counts, counts]))
         return self
 
     def metrics(self) -> Metrics:

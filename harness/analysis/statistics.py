@@ -6,10 +6,9 @@ import warnings
 import numpy as np
 from scipy import stats
 
+from harness.analysis.cells import Interval
 from harness.core.frame import Array
 from harness.study.records import BASE_SEED
-
-Interval = tuple[float, float]
 
 # With three runs a side, even complete separation does not reach p < 0.05.
 FEWEST_RUNS = 4

@@ -1,4 +1,4 @@
-"""Everything that a report says about the study's two parts."""
+"""Everything that a report says about stored runs."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.analysis.cells import Cell, Shadow, cell_with_intervals, group, shadows
-from harness.analysis.comparisons import Comparison, compare_runs
+from harness.analysis.comparisons import Comparison, compare_pair
 from harness.analysis.drift import Drift, drift_gate
+from harness.analysis.contest import judge_pairs, what_to_ship
+from harness.analysis.gate import GateCheck, gate_in_words, judge_gate, overall
 from harness.study.plans import STUDY_DURATION_S, STUDY_REPS, STUDY_SCHEDULERS, STUDY_WORKLOADS
 from harness.study.plans import study_specs as planned
 from harness.study.published import PUBLISHED_JANK
-from harness.study.records import Manifest, Plan, Settings
+from harness.study.records import Manifest, Plan, Run, Settings
 from harness.study.results import Results
 
 MOST_FAILED = 0.05
@@ -48,6 +50,9 @@ class Summary:
     manifest: Manifest | None
     shadow: list[Shadow] = field(default_factory=list)
     drift: Drift | None = None
+    checks: list[GateCheck] = field(default_factory=list)
+    gate: str | None = None
+    no_verdict: str | None = None
 
 
 def run_health(results: Results) -> RunHealth:
@@ -74,41 +79,64 @@ def too_many_failures(health: RunHealth) -> str | None:
     return None
 
 
-def summarise_study(results: Results) -> Summary:
+def comparable_runs(results: Results) -> list[Run]:
+    """In the study's order. After a drift STOP, Part 2's B1 runs may not be pooled with Part 1's."""
+    drift = drift_gate(results.runs)
+    apart = ("part2", "b1") if drift and drift.verdict == "STOP" else None
+    runs = [run for run in results.runs if (run.spec.part, run.spec.scheduler) != apart]
+    return sorted(runs, key=lambda run: _position(run.spec.workload, run.spec.scheduler))
+
+
+def summarise(results: Results) -> Summary:
+    manifest = results.manifest
+    if not (manifest and (manifest.gate or manifest.contest)):
+        return _summarise_study(results)
+    health = run_health(results)
+    cells = [cell_with_intervals(runs) for runs in group(comparable_runs(results)).values()]
+    summary = Summary("", [], cells, [], health, manifest, no_verdict=too_many_failures(health))
+    if summary.no_verdict:
+        return replace(summary, verdict=f"No verdict: {summary.no_verdict}.")
+    if manifest.gate:
+        checks = judge_gate(results.runs, manifest.gate)
+        return replace(summary, verdict=gate_in_words(checks), checks=checks, gate=overall(checks))
+    assert manifest.contest
+    comparisons = judge_pairs(results.runs, manifest.contest)
+    verdict = what_to_ship(results.runs, comparisons, manifest.contest)
+    return replace(summary, verdict=verdict, comparisons=comparisons)
+
+
+def _summarise_study(results: Results) -> Summary:
     health = run_health(results)
     drift = drift_gate(results.runs)
     stopped = drift is not None and drift.verdict == "STOP"
-    runs = sorted(results.runs, key=lambda run: _position(run.spec.workload, run.spec.scheduler))
+    runs = comparable_runs(results)
     comparisons = []
     for label, a, b, parts in COMPARISONS:
         if not (stopped and len(parts) > 1):
-            cells = group(run for run in runs if run.spec.part in parts)
-            comparisons += [
-                compare_runs(cells[workload, a], others, label, too_many_failures(health))
-                for (workload, name), others in cells.items()
-                if name == b and (workload, a) in cells
-            ]
-    pooled = [r for r in runs if not stopped or (r.spec.part, r.spec.scheduler) != ("part2", "b1")]
+            within = [run for run in runs if run.spec.part in parts]
+            comparisons += compare_pair(within, a, b, label, too_many_failures(health))
     return Summary(
         _verdict(comparisons),
         _notes(results, stopped),
         [
             replace(cell_with_intervals(members), published_jank=PUBLISHED_JANK.get(key))
-            for key, members in group(pooled).items()
+            for key, members in group(comparable_runs(results)).items()
         ],
         comparisons,
         health,
         results.manifest,
         shadows(runs),
         drift,
+        no_verdict=too_many_failures(health),
     )
 
 
-def _position(workload: str, scheduler: str) -> tuple[int, str, int]:
+def _position(workload: str, scheduler: str) -> tuple[int, str, int, str]:
     return (
         (*STUDY_WORKLOADS, workload).index(workload),
         workload,
         (*STUDY_SCHEDULERS, scheduler).index(scheduler),
+        scheduler,
     )
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from harness.analysis.metrics import Tally, confusion, misses
 from harness.browser.job import Outcome, make_job, measuring_page
 from harness.browser.rig import Rig, busy_machine
 from harness.browser.sites import Module, scheduler_files, workload_files
+from harness.browser.sizing import fit_size
 from harness.core.frame import DECIDE_MS, LEVEL, SIGNALS, Array
 from harness.core.learner import STEPS
 from harness.sim.engine import in_parallel
@@ -23,7 +25,6 @@ from harness.study.records import (
     BASE_SEED,
     WARMUP_FRAMES,
     Manifest,
-    Plan,
     Run,
     RunSpec,
     Settings,
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 MOST_FAILURES = 3
 MOST_DISTURBANCES = 6
 LOST_IN_A_ROW = 3
+USUAL_HARNESS_S = 0.7
 
 Progress = Callable[[Sequence[Run], int], None]  # the plan's finished runs, and how many it has
 
@@ -72,12 +74,21 @@ class Campaign:
         self.sizes: dict[str, float] = {}
         self.lost_in_a_row = 0
 
-    def declare(self, part: str, plan: Plan, weights: str | None = None) -> None:
-        """Check and compile all that can be before the first run, and claim the folder."""
+    def declare(self, **question: Any) -> None:
+        """Check, compile and size all that can be before the first run, and claim the folder.
+
+        The keywords are the manifest's fields that say what is being asked.
+        """
         code = fingerprints(list(self.schedulers.values()), list(self.workloads.values()))
+        manifest = Manifest(self.settings, self.rig.platform(), code, **question)
+        self.store.check(manifest)
         portable = [s for s in (*self.schedulers.values(), *self.shadows) if s.module]
         in_parallel(lambda s: replay(s, BASE_SEED, np.zeros((0, SIGNALS))), portable)
-        manifest = Manifest(self.settings, self.rig.platform(), code, {part: plan}, weights=weights)
+        stored = self.store.results.manifest if self.store.results.runs else None
+        self.sizes = manifest.sizes = dict(stored.sizes) if stored else {}
+        for workload in self.workloads.values():
+            if workload.sized_as and workload.sized_as not in self.sizes:
+                self.sizes[workload.sized_as] = fit_size(self.rig, workload, self.settings)
         self.store.declare(manifest)
 
     def complete(self, specs: Sequence[RunSpec], progress: Progress) -> list[Run]:
@@ -116,7 +127,7 @@ class Campaign:
     def _attempt(self, spec: RunSpec) -> tuple[Run, Outcome]:
         started_at, began_s = datetime.now(UTC).isoformat(), time.monotonic()
         scheduler, workload = self.schedulers[spec.scheduler], self.workloads[spec.workload]
-        size = self.sizes.get(workload.name, 1.0)
+        size = self.sizes[workload.sized_as] if workload.sized_as else 1.0
         job = make_job(scheduler, workload, seed_for(spec.rep), self.settings, size)
         outcome = self.rig.measure(job)
         run = Run(

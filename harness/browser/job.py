@@ -38,7 +38,12 @@ def measuring_page() -> Site:
 
 
 def make_job(
-    scheduler: Scheduler, workload: Workload, seed: int, settings: Settings, size: float = 1.0
+    scheduler: Scheduler,
+    workload: Workload,
+    seed: int,
+    settings: Settings,
+    size: float = 1.0,
+    at_peak: bool = False,
 ) -> Job:
     deciding, drawing = scheduler_files(scheduler, seed), workload_files(workload, seed)
     rendered = workload.script is not None
@@ -47,6 +52,7 @@ def make_job(
         "workload": drawing.url,
         "seed": seed,
         "size": size,
+        "atPeak": at_peak,
         "rendered": rendered,
         "vsync": settings.pacing == "vsync",
         "budgetMs": settings.budget_ms,
@@ -54,7 +60,7 @@ def make_job(
     }
     site = measuring_page() | deciding.site | drawing.site
     site.files["job.json"] = json.dumps(orders).encode()
-    own_workload = rendered and not workload.needs_sizing
+    own_workload = rendered and not workload.sized_as
     user_files = [scheduler.name] * bool(scheduler.path) + [workload.name] * own_workload
     names = {"scheduler": scheduler.name, "workload": workload.name}
     return Job(site, settings, rendered, names, user_files)

@@ -8,14 +8,13 @@ from harness.browser.rig import open_rig
 from harness.core.weights import Weights
 from harness.sim.training import pretrain_from
 from harness.study.errors import InputError
-from harness.study.names import distinct
 from harness.study.plans import study_specs
 from harness.study.records import Manifest, Plan, Settings
 from harness.study.results import Results
 from harness.study.schedulers import find_scheduler, shipped
 from harness.study.store import Store, open_store
 from harness.study.weights_file import read_weights, write_weights
-from harness.study.workloads import find_workload
+from harness.study.workloads import find_workloads
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def run_part(
     weights_file: Path | None = None,
 ) -> tuple[Results, int]:
     """The folder's results, and how many runs of the plan could not be made."""
-    workloads = distinct([find_workload(name) for name in plan.workloads])
+    workloads = find_workloads(plan.workloads)
     plan = Plan([workload.name for workload in workloads], plan.reps)
     specs = study_specs(part, plan)
     given = read_weights(weights_file) if weights_file else None
@@ -49,7 +48,7 @@ def run_part(
             ]
         shadows = [find_scheduler(name) for name in ("b1", "predictor")]
         campaign = Campaign(store, rig, settings, schedulers, workloads, shadows)
-        campaign.declare(part, plan, source)
+        campaign.declare(plans={part: plan}, weights=source)
         done = campaign.complete(specs, progress)
     return store.results, len(specs) - len(done)
 

@@ -2,12 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 if TYPE_CHECKING:
+    from harness.analysis.summary import Summary
     from harness.report.document import Document
+    from harness.study.results import Results
 
 GATE_FAILED = 1
 INCONCLUSIVE = 3
@@ -30,6 +32,31 @@ Quick = Annotated[bool, typer.Option("--quick", help="The short version, in resu
 WeightsFile = Annotated[
     Path | None, typer.Option(help="Pretrained weights: a file of ours, or the study's.")
 ]
+Schedulers = Annotated[
+    str, typer.Option(help="Names, or .py or .js files, separated by commas; see `tempo list`.")
+]
+Workloads = Annotated[
+    str, typer.Option(help="Names, .js modules or recordings, separated by commas.")
+]
+Column = Annotated[str | None, typer.Option(help="The column of frame times in a CSV recording.")]
+Process = Annotated[
+    str | None, typer.Option(help="The process to take from a recording that has several.")
+]
+Scale = Annotated[float | None, ranged("A factor on a recording's times.", 1e-6, 1e6)]
+PacingOption = Annotated[
+    Literal["vsync", "uncapped"],
+    typer.Option(
+        help="On the display's vsync, or back to back as in the study.", case_sensitive=False
+    ),
+]
+RunSeconds = Annotated[float, ranged("Seconds a run.", 0.1, 3600)]
+TimeLimit = Annotated[
+    float | None, ranged("Seconds after which no block starts; 30 blocks' worth.", 1, 10**7)
+]
+Throttle = Annotated[float, ranged("Slow the page's CPU by this factor.", 1, 50)]
+BlockFolder = Annotated[
+    Path | None, typer.Option(help="The result folder; by default, one under results/.")
+]
 AllowBusy = Annotated[
     bool, typer.Option("--allow-busy", help="Keep runs that other work on the machine disturbed.")
 ]
@@ -45,21 +72,33 @@ def publish(
     as_json: bool,
     folder: Path | None = None,
     as_markdown: bool = False,
+    pictures: bool = False,
 ) -> None:
     """Print a result, and with a folder, write its report there too."""
-    from harness.report.markdown import markdown
-    from harness.study.documents import dump
-    from harness.study.files import write_atomically
-
     if as_json:
+        from harness.study.files import dump
+
         sys.stdout.write(dump(result, indent=2).decode())
     elif as_markdown:
+        from harness.report.markdown import markdown
+
         sys.stdout.write(markdown(document))
     else:
         from harness.report.terminal import show
 
         show(document)
     if folder:
-        write_atomically(folder / "report.json", dump(result, indent=2))
-        write_atomically(folder / "report.md", markdown(document).encode())
-        typer.echo(f"Report: {folder / 'report.md'}", err=True)
+        from harness.report.folder import write_report
+
+        typer.echo(f"Report: {write_report(folder, result, document, pictures)}", err=True)
+
+
+def publish_results(
+    results: "Results", as_json: bool, folder: Path | None, as_markdown: bool = False
+) -> "Summary":
+    from harness.analysis.summary import summarise
+    from harness.report.measured import measured_document
+
+    summary = summarise(results)
+    publish(summary, measured_document(summary, results), as_json, folder, as_markdown)
+    return summary

@@ -20,7 +20,7 @@ def drift(
     """Check that B1 behaved alike in both parts. STOP exits with 1."""
     from harness.analysis.drift import drift_gate
     from harness.report.document import Document
-    from harness.report.study import drift_section
+    from harness.report.measured import drift_section
     from harness.study.results import read_results
 
     gate = drift_gate(read_results(paths or [study_folder(None, quick)]).runs)

@@ -5,12 +5,20 @@ from typing import Annotated, Literal
 
 import typer
 
-from harness.cli.common import AllowBusy, Json, Quick, WeightsFile, publish, ranged, study_folder
+from harness.cli.common import (
+    AllowBusy,
+    Json,
+    Quick,
+    WeightsFile,
+    Workloads,
+    publish_results,
+    ranged,
+    study_folder,
+)
 from harness.study.errors import MeasurementError
 
 Reps = Annotated[int | None, ranged("Runs per cell: 10, or 4 with --quick.", 1, 10_000)]
 Duration = Annotated[float | None, ranged("Seconds a run: 60, or 3 with --quick.", 0.1, 3600)]
-Workloads = Annotated[str, typer.Option(help="Names, separated by commas.")]
 Out = Annotated[Path | None, typer.Option(help="The result folder; results/study by default.")]
 Cadence = Annotated[
     Literal["frame", "idle"],
@@ -66,10 +74,8 @@ def _run(
     as_json: bool,
     weights: Path | None,
 ) -> None:
-    from harness.analysis.summary import summarise_study
     from harness.browser.parts import run_part
     from harness.cli.progress import showing_progress
-    from harness.report.study import study_document
     from harness.study import plans
     from harness.study.names import split_list
     from harness.study.records import Plan, Settings
@@ -80,8 +86,7 @@ def _run(
     folder = study_folder(out, quick)
     with showing_progress(duration_s) as progress:
         results, missing = run_part(part, folder, plan, settings, progress, weights)
-    summary = summarise_study(results)
-    publish(summary, study_document(summary), as_json, folder)
+    publish_results(results, as_json, folder)
     if missing:
         cause = results.setbacks[-1].cause
         raise MeasurementError(f"{missing} runs could not be made ({cause}); run this again")

@@ -10,12 +10,10 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 
 from harness.analysis.cells import cell, group
-from harness.browser.campaign import Progress
+from harness.browser.campaign import USUAL_HARNESS_S, Progress
 from harness.report.tables import jank_table
 from harness.report.terminal import rich_table
 from harness.study.records import Run
-
-USUAL_HARNESS_S = 0.6
 
 
 @contextmanager

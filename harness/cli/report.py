@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, publish
+from harness.cli.common import Json, publish_results
 from harness.study.errors import InputError
 
 
@@ -20,13 +20,10 @@ def report(
     json: Json = False,
 ) -> None:
     """Analyse stored runs. No browser is needed."""
-    from harness.analysis.summary import summarise_study
-    from harness.report.study import study_document
     from harness.study.results import read_results
 
     results = read_results(paths)
     if not results.runs:
         raise InputError(f"{paths[0]} holds no finished runs")
-    summary = summarise_study(results)
     folder = out or (results.folders[0] if len(results.folders) == 1 else None)
-    publish(summary, study_document(summary), json, folder, markdown)
+    publish_results(results, json, folder, markdown)

@@ -31,6 +31,8 @@ ANCHOR = FEATURES + 1
 
 RATE = 1e-3
 CLIP = 1.0
+LARGEST_LOGIT = 30.0
+P_CLAMP = 1e-7
 MOMENTUM = 0.9
 NEGLIGIBLE = 1e-100
 
@@ -79,6 +81,21 @@ def relu(z: float) -> float:
     return 0.5 * (z + abs(z))  # exact, and has no branch for V8 to mispredict
 
 
+def squash(values: Array, count: int) -> None:
+    """The logistic function, in place, to 13 digits.
+
+    exp(-z) is a Taylor series for exp(-z / 256), squared eight times. Unlike a library's exp, that
+    vectorises, and gives the same bits in every target.
+    """
+    for i in range(count):
+        t = min(max(-values[i], -LARGEST_LOGIT), LARGEST_LOGIT) / 256
+        e = 1 / 720 + t * (1 / 5040 + t * (1 / 40320 + t * (1 / 362880)))
+        e = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t * (1 / 120 + t * e)))))
+        for _ in range(8):
+            e *= e
+        values[i] = 1 / (1 + e)
+
+
 def forward(net: Network, samples: int) -> None:
     """Fill net.p for the first rows of net.batch."""
     theta = net.theta
@@ -98,9 +115,8 @@ def forward(net: Network, samples: int) -> None:
             z = relu(hidden2[j * ROW + s] + theta[B2 + j])
             hidden2[j * ROW + s] = z
             logit += theta[W3 + j] * z
-        p[s] = min(-logit, 700.0)
-    for s in range(samples):
-        p[s] = 1.0 / (1.0 + math.exp(p[s]))
+        p[s] = logit
+    squash(p, samples)
 
 
 def backward(net: Network, samples: int) -> None:
@@ -113,18 +129,19 @@ def backward(net: Network, samples: int) -> None:
     delta1 = net.delta1
     delta2 = net.delta2
     delta3 = net.delta3
-    bias_sum = 0.0
-    for s in range(ROW):
-        p = net.p[s]
+    for s in range(len(delta3)):
+        p = min(max(net.p[s], P_CLAMP), 1.0 - P_CLAMP)
         pull = 2.0 * net.anchor_weight * (p - batch[s * ROW + ANCHOR]) * p * (1.0 - p)
         delta = p - batch[s * ROW + TARGET] + pull if s < samples else 0.0
         delta3[s] = delta
-        bias_sum += delta
+    bias_sum = 0.0
+    for s in range(ROW):
+        bias_sum += delta3[s]
     gradient[B3] += bias_sum
-    for j in range(len(hidden2) // ROW):
-        weight = theta[W3 + j]
-        for s in range(len(delta3)):
-            delta = weight * delta3[s]
+    for s in range(len(delta3)):
+        error = delta3[s]
+        for j in range(HIDDEN2):
+            delta = theta[W3 + j] * error
             delta2[j * ROW + s] = delta if hidden2[j * ROW + s] > 0 else 0.0
     for j in range(HIDDEN2):
         weight_sum = 0.0

@@ -142,8 +142,8 @@ class _Resolver(ast.NodeTransformer):
         if node.id in self.locals:
             node.id = self.locals[node.id]
             return node
-        scope = vars(builtins) | self.function.original.__globals__
-        return self.refer(node, node.id, scope.get(node.id))
+        scope = self.function.original.__globals__
+        return self.refer(node, node.id, scope.get(node.id, getattr(builtins, node.id, None)))
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.Lambda | ast.FunctionDef | ast.comprehension | ast.Global):

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-Interval = tuple[float, float]
+from harness.analysis.cells import Interval
+from harness.analysis.charts import Chart
+
 NONE = "–"
 
 
@@ -15,21 +17,16 @@ class Table:
     rows: Sequence[Sequence[str]]
     labels: int = 1
     remarks: int = 0
+    caption: str = ""
 
     def is_figure(self, column: int) -> bool:
         return self.labels <= column < len(self.columns) - self.remarks
 
 
 @dataclass(frozen=True)
-class Picture:
-    file: str
-    description: str
-
-
-@dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[str | Table | Picture]
+    parts: Sequence[str | Table | Chart]
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,9 @@ class Document:
     verdict: str
     sections: list[Section]
     notes: list[str] = field(default_factory=list)
+
+    def parts(self) -> list[str | Table | Chart]:
+        return [part for section in self.sections for part in section.parts]
 
 
 def number(value: float | None, form: str, interval: Interval | None = None) -> str:

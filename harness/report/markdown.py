@@ -2,26 +2,30 @@
 
 import re
 
-from harness.report.document import Document, Picture, Table
+from harness.analysis.charts import Chart
+from harness.report.document import Document, Table
 
 
-def markdown(document: Document) -> str:
+def markdown(document: Document, pictures: bool = False) -> str:
+    """With `pictures`, each chart is a link to a PNG file beside the text."""
     blocks = [f"# {_escape(document.title)}"]
     blocks += [f"**{_escape(document.verdict)}**"] if document.verdict else []
     blocks += [f"> {_escape(note)}" for note in document.notes]
     for section in document.sections:
-        blocks += [f"## {_escape(section.title)}", *map(_part, section.parts)]
+        if parts := [part for part in section.parts if pictures or not isinstance(part, Chart)]:
+            blocks += [f"## {_escape(section.title)}", *map(_part, parts)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _part(part: str | Table | Picture) -> str:
-    if isinstance(part, Picture):
-        return f"![{_escape(part.description)}]({part.file})"
+def _part(part: str | Table | Chart) -> str:
+    if isinstance(part, Chart):
+        return f"![{_escape(part.description)}]({part.name}.png)"
     if isinstance(part, str):
         return f"```\n{part}\n```" if part.count("\n") > 1 else _escape(part)
     header, *rows = [list(map(_escape, row)) for row in (part.columns, *part.rows)]
     rule = ["--:" if part.is_figure(index) else "---" for index in range(len(header))]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    caption = part.caption and f"{_escape(part.caption)}:\n\n"
+    return caption + "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
 def _escape(text: str) -> str:

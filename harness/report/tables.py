@@ -1,13 +1,9 @@
 """The tables that several reports share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from harness.analysis.cells import Cell
 from harness.report.document import Table, number, percent
-
-if TYPE_CHECKING:  # it imports scipy.stats
-    from harness.analysis.comparisons import Comparison
 
 
 def jank_table(cells: Sequence[Cell]) -> Table:
@@ -53,23 +49,4 @@ def timing_table(cells: Sequence[Cell]) -> Table:
             for cell in cells
         ],
         labels=2,
-    )
-
-
-def comparison_table(comparisons: Sequence["Comparison"]) -> Table:
-    return Table(
-        ["Workload", "Jank, points", "Quality, points", "U", "p", "d", "Gate"],
-        [
-            [
-                c.workload,
-                number(c.jank_diff_pp, "+.2f", c.jank_diff_ci_pp),
-                number(c.quality_diff_pp, "+.1f", c.quality_diff_ci_pp),
-                number(c.u, "g"),
-                number(c.p, ".3g"),
-                number(c.d, ".2f"),
-                {True: f"GO: {c.winner} wins", False: "NO-GO", None: "no verdict"}[c.go],
-            ]
-            for c in comparisons
-        ],
-        remarks=1,
     )

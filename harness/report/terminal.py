@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from harness.analysis.charts import Chart
 from harness.report.document import Document, Table
 
 PIPED_WIDTH = 200
@@ -27,11 +28,15 @@ def show(document: Document) -> None:
         console.width = PIPED_WIDTH
     console.print(document.title, style="bold underline")
     for section in document.sections:
+        if all(isinstance(part, Chart) for part in section.parts):
+            continue
         console.print(f"\n{section.title}", style="bold")
         for part in section.parts:
             if isinstance(part, str):
                 console.print(part, soft_wrap=True)
             elif isinstance(part, Table):
+                if part.caption:
+                    console.print(f"\n{part.caption}", style="italic")
                 console.print(rich_table(part))
     console.print()
     for note in document.notes:

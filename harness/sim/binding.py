@@ -23,7 +23,7 @@ def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any
         return compiled(kernel, functions)
     check_state(scheduler.start(BASE_SEED), scheduler.name)
     _check_subset(scheduler.module.decide)
-    return functools.partial(_blaming, scheduler, compiled(kernel, functions, check_bounds=True))
+    return functools.partial(_blaming, scheduler, compiled(kernel, functions, checked=True))
 
 
 @functools.cache

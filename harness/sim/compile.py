@@ -26,20 +26,23 @@ _compiled: dict[object, Callable[..., Any]] = {}
 def compiled(
     entry: Callable[..., Any],
     replace: Mapping[Callable[..., Any], Callable[..., Any]] | None = None,
-    check_bounds: bool = False,
+    checked: bool = False,
 ) -> Callable[..., Any]:
-    """The compiled form of `entry`. It releases the GIL, so threads run it in parallel."""
-    key = entry, tuple((replace or {}).items()), check_bounds
+    """The compiled form of `entry`. It releases the GIL, so threads run it in parallel.
+
+    `checked` code raises on a bad index or a division by zero, which costs speed.
+    """
+    key = entry, tuple((replace or {}).items()), checked
     with _lock:
         if key not in _compiled:
             program = link({"entry": entry}, replace=replace)
-            _compiled[key] = _load(_source(program, check_bounds)).entry
+            _compiled[key] = _load(_source(program, checked)).entry
         return _compiled[key]
 
 
-def _source(program: Program, check_bounds: bool) -> str:
+def _source(program: Program, checked: bool) -> str:
     # The subset allocates nothing, so reference counting (the NRT) would be pure overhead.
-    shared = f"_nrt=False, boundscheck={check_bounds}"
+    shared = "_nrt=False, " + ("boundscheck=True" if checked else "error_model='numpy'")
     lines = ["import math", "from numba import njit as jit"]
     lines += [f"{name} = {_number(value)}" for name, value in program.constants.items()]
     for name, function in program.functions.items():

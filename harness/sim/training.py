@@ -9,6 +9,7 @@ from harness.core.frame import MISSED, Array
 from harness.core.matrix import ROW
 from harness.core.network import (
     CLIP,
+    P_CLAMP,
     RATE,
     SHIFT,
     TARGET,
@@ -136,5 +137,5 @@ def pretrain_from(
 
 
 def cross_entropy(p: Array, targets: Array) -> float:
-    p = np.clip(p, 1e-7, 1 - 1e-7)
+    p = np.clip(p, P_CLAMP, 1 - P_CLAMP)
     return float(-np.mean(targets * np.log(p) + (1 - targets) * np.log(1 - p)))

@@ -1,7 +1,7 @@
-"""JSON text to typed records and back, with errors that say where and what."""
+"""JSON text to typed records, with errors that say where and what."""
 
 import functools
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -19,8 +19,3 @@ def parse(kind: type[T], text: str | bytes, where: str) -> T:
         place = ".".join(map(str, problem["loc"]))
         raise InputError(f"{where}: {place and place + ': '}{problem['msg']}") from None
     return value
-
-
-def dump(value: Any, indent: int | None = None) -> bytes:
-    """Infinity, which JSON lacks, is written as null."""
-    return _adapter(Any).dump_json(value, indent=indent) + b"\n"

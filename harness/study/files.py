@@ -7,6 +7,9 @@ import sys
 import uuid
 from pathlib import Path
 from types import ModuleType
+from typing import Any
+
+from pydantic_core import to_json
 
 from harness.study.errors import InputError
 
@@ -61,3 +64,8 @@ def read_text(path: Path, limit_mb: int) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def dump(value: Any, indent: int | None = None) -> bytes:
+    """JSON and a newline. Infinity, which JSON lacks, is written as null."""
+    return to_json(value, indent=indent, inf_nan_mode="null") + b"\n"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from harness.study.errors import InputError
@@ -33,3 +34,13 @@ def join_options(name: str, options: dict[str, str]) -> str:
 
 def distinct(items: Sequence[T]) -> list[T]:
     return list({item.name: item for item in items}.values())
+
+
+def numbered(items: Sequence[T]) -> list[T]:
+    """Repeats get names of their own, so that a thing can be measured against itself."""
+    names = [item.name for item in items]
+    return [
+        replace(item, name=f"{item.name}#{count}") if count > 1 else item  # type: ignore[type-var]
+        for index, item in enumerate(items)
+        for count in [names[: index + 1].count(item.name)]
+    ]

@@ -1,7 +1,7 @@
 """What is recorded about a run and about the folder that holds it. docs/results-format.md."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness.core.frame import DEFAULT_BUDGET_MS
 
@@ -110,6 +110,37 @@ class Plan:
     reps: int
 
 
+class Arm(NamedTuple):
+    workload: str
+    scheduler: str
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The question that `compare` asks. With a `baseline`, only pairs that include it count."""
+
+    arms: list[Arm]
+    margin_pp: float
+    quality_weight: float
+    baseline: str | None = None
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The question that `gate` asks."""
+
+    candidate: Arm
+    base: Arm | None
+    max_jank: float | None
+    min_quality: float | None
+    margin_pp: float
+    quality_margin_pp: float
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [self.candidate, self.base] if self.base else [self.candidate]
+
+
 @dataclass
 class Manifest:
     settings: Settings
@@ -118,4 +149,6 @@ class Manifest:
     plans: dict[str, Plan] = field(default_factory=dict)
     sizes: dict[str, float] = field(default_factory=dict)
     weights: str | None = None
+    contest: Contest | None = None
+    gate: Gate | None = None
     version: int = FORMAT_VERSION

@@ -111,9 +111,12 @@ def read_results(paths: Sequence[Path]) -> Results:
         assert pooled.manifest and other.manifest
         if found := differences(pooled.manifest, other.manifest):
             raise InputError(f"cannot pool {paths[0]} with {other.folders[0]}: {'; '.join(found)}")
+        if other.manifest.contest or other.manifest.gate:
+            raise InputError("each comparison and gate has its own blocks; report them one by one")
         merge(pooled.manifest, other.manifest)
-        pooled.runs += [run for run in other.runs if run not in pooled.runs]
-        pooled.setbacks += [run for run in other.setbacks if run not in pooled.setbacks]
+        known = {(run.spec, run.started_at) for run in pooled.runs + pooled.setbacks}
+        pooled.runs += [run for run in other.runs if (run.spec, run.started_at) not in known]
+        pooled.setbacks += [r for r in other.setbacks if (r.spec, r.started_at) not in known]
         pooled.folders += other.folders
     return pooled
 
@@ -124,7 +127,14 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     def facts(manifest: Manifest) -> dict[str, Any]:
         code = {f"the code of {name}": value[:8] for name, value in manifest.code.items()}
         sizes = {f"the size of {name}": value for name, value in manifest.sizes.items()}
-        return asdict(manifest.settings) | asdict(manifest.platform) | code | sizes
+        command = "compare" if manifest.contest else "gate" if manifest.gate else "part1 or part2"
+        return (
+            {"the command": command}
+            | asdict(manifest.settings)
+            | asdict(manifest.platform)
+            | code
+            | sizes
+        )
 
     before, now = facts(old), facts(new)
     return [
@@ -139,3 +149,5 @@ def merge(manifest: Manifest, addition: Manifest) -> None:
     manifest.sizes |= addition.sizes
     manifest.plans |= addition.plans
     manifest.weights = manifest.weights or addition.weights
+    manifest.contest = addition.contest
+    manifest.gate = addition.gate

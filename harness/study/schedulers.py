@@ -1,10 +1,11 @@
 """Finds a scheduler by its name or its file. Built-in schedulers are registered here."""
 
+import functools
 import importlib
 import inspect
 import math
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +15,7 @@ from harness.core.frame import DEGRADE, REDUCE
 from harness.core.weights import Weights
 from harness.study.errors import InputError
 from harness.study.files import import_file
-from harness.study.names import join_options, split_options
+from harness.study.names import distinct, join_options, split_list, split_options
 
 ORACLE = "oracle"
 
@@ -25,6 +26,14 @@ BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
     "predictor": ("predictor", {}),
     "pretrained-online": ("predictor", {"weights": "pretrained"}),
     "pretrained-frozen": ("predictor", {"weights": "pretrained", "frozen": True}),
+    "distilled": ("predictor", {"weights": "distilled", "frozen": True}),
+    "dagger": ("predictor", {"weights": "dagger", "frozen": True}),
+    "anchored": ("anchored", {"weights": "dagger", "pull": 100.0}),
+    "grid": ("predictor", {"weights": "grid", "frozen": True}),
+    "b1-cost": ("ema", {"reads_cost": True}),
+    "drei-like": ("drei", {}),
+    "model-viewer-like": ("model_viewer", {}),
+    "unity-like": ("unity", {}),
     "always-reduce": ("fixed", {"level": REDUCE}),
     "always-degrade": ("fixed", {"level": DEGRADE}),
     ORACLE: ("fixed", {}),  # the simulator overrules it
@@ -54,6 +63,11 @@ class Scheduler:
         parameters = inspect.signature(self.module.start).parameters if self.module else {}
         return {name: parameter.default for name, parameter in list(parameters.items())[1:]}
 
+    def settable(self) -> dict[str, float]:
+        """The options that can be written after the name, with their present values."""
+        options = self.defaults() | self.options
+        return {key: value for key, value in options.items() if isinstance(value, int | float)}
+
     def with_options(self, **options: Any) -> "Scheduler":
         """Under the same name. Options that this scheduler lacks are passed over."""
         known = {key: value for key, value in options.items() if key in self.defaults()}
@@ -77,10 +91,20 @@ def find_scheduler(text: str, weights: Weights | None = None) -> Scheduler:
     return scheduler
 
 
-def shipped(name: str) -> Weights:
-    from harness.study.weights_file import SHIPPED, read_weights  # pydantic is slow to import
+def find_schedulers(names: str | Iterable[str], weights: Path | None = None) -> list[Scheduler]:
+    given = _read(weights) if weights else None
+    return distinct([find_scheduler(name, given) for name in split_list(names)])
 
-    return read_weights(SHIPPED / f"{name}.json")
+
+@functools.cache
+def shipped(name: str) -> Weights:
+    return _read(Path(__file__).with_name("weights") / f"{name}.json")
+
+
+def _read(path: Path) -> Weights:
+    from harness.study.weights_file import read_weights  # pydantic is slow to import
+
+    return read_weights(path)
 
 
 def _from_file(path: Path) -> Scheduler:
@@ -104,7 +128,7 @@ def _from_file(path: Path) -> Scheduler:
 
 
 def _option(scheduler: Scheduler, key: str, text: str) -> float:
-    settable = {k: v for k, v in scheduler.defaults().items() if isinstance(v, int | float)}
+    settable = scheduler.settable()
     if key not in settable:
         known = ", ".join(settable) or "none"
         raise InputError(f"{scheduler.name} has no option '{key}'; its options: {known}")

@@ -11,9 +11,8 @@ import filelock
 import numpy as np
 
 from harness.core.frame import SIGNAL_NAMES, Array
-from harness.study.documents import dump
 from harness.study.errors import InputError
-from harness.study.files import digest, write_atomically
+from harness.study.files import digest, dump, write_atomically
 from harness.study.records import Manifest, Run
 from harness.study.results import (
     MANIFEST,

@@ -9,11 +9,10 @@ from pydantic import BaseModel, Field
 from harness.core.features import DEVICE_TIER, FEATURE_NAMES, GC_PRESSURE
 from harness.core.network import PARAMETERS
 from harness.core.weights import Weights
-from harness.study.documents import dump, parse
+from harness.study.documents import parse
 from harness.study.errors import InputError
-from harness.study.files import read_text, write_atomically
+from harness.study.files import dump, read_text, write_atomically
 
-SHIPPED = Path(__file__).with_name("weights")
 LIMIT_MB = 1
 # The study's file does not say so, but its pretraining held these inputs fixed.
 STUDY_PINS = dict.fromkeys(range(GC_PRESSURE, DEVICE_TIER), 0.0) | {DEVICE_TIER: 1.0}

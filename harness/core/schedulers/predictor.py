@@ -12,6 +12,9 @@ from harness.core.rng import seeded
 from harness.core.schedulers.ema import level_for
 from harness.core.weights import Weights
 
+REDUCE_ABOVE_P = 0.1
+DEGRADE_ABOVE_P = 0.3
+
 
 class State(NamedTuple):
     reduce: float
@@ -30,8 +33,8 @@ def start(
     weights: Weights | None = None,
     frozen: bool = False,
     when_idle: bool = False,
-    reduce: float = 0.1,
-    degrade: float = 0.3,
+    reduce: float = REDUCE_ABOVE_P,
+    degrade: float = DEGRADE_ABOVE_P,
     rate: float = RATE,
 ) -> State:
     """With when_idle, SGD steps wait for idle callbacks, as on the study's page."""

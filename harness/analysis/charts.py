@@ -1,0 +1,44 @@
+"""A chart as data. The report draws it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from harness.core.frame import Array
+
+
+@dataclass(frozen=True)
+class Series:
+    """Series with the same label share a colour. A `span` runs from x to x_end."""
+
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    style: Literal["line", "dots", "specks", "curve", "steps", "span"] = "line"
+    x_end: ArrayLike | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`levels` is a map of decisions over `extent` in both directions, shown in place of series."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series] = ()
+    x_scale: Literal["linear", "log"] = "linear"
+    y_scale: Literal["linear", "log", "symlog"] = "linear"
+    y_ticks: Sequence[str] = ()
+    x_mark: float | None = None
+    y_mark: float | None = None
+    levels: Array | None = None
+    extent: float = 1.0
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    description: str
+    panels: Sequence[Panel] = field(default_factory=list)

@@ -1,0 +1,65 @@
+"""The Python API, for notebooks and scripts. docs/simulator.md has examples."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from harness.analysis.cells import Cell, cell_with_intervals, group
+from harness.analysis.comparisons import Comparison, compare_pair
+from harness.analysis.summary import comparable_runs, run_health, too_many_failures
+from harness.core.frame import SIGNAL_NAMES, Array
+from harness.sim import engine
+from harness.study.errors import InputError
+from harness.study.records import BASE_SEED
+from harness.study.results import Results, read_results
+from harness.study.schedulers import find_scheduler, find_schedulers
+from harness.study.workloads import find_workload, find_workloads
+
+__all__ = ["InputError", "Results", "cells", "compare", "load", "simulate", "trace"]
+
+
+def simulate(
+    schedulers: str | Iterable[str],
+    workloads: str | Iterable[str],
+    reps: int = 10,
+    seed: int = BASE_SEED,
+    **conditions: Any,
+) -> Results:
+    """Run each scheduler on each workload, over all cores.
+
+    The conditions are frames, overhead_ms, noise_ms, reduce, degrade, budget_ms, refresh_hz and
+    cores, as in `tempo simulate`.
+    """
+    found = find_schedulers(schedulers), find_workloads(workloads)
+    return Results(engine.simulate(*found, engine.Conditions(**conditions), reps, seed))
+
+
+def trace(
+    scheduler: str, workload: str, seed: int = BASE_SEED, **conditions: Any
+) -> dict[str, Array]:
+    """The raw frames of one simulated run: an array for each signal."""
+    found = find_scheduler(scheduler), find_workload(workload)
+    frames = engine.Simulation(*found, engine.Conditions(**conditions), seed).frames()
+    return dict(zip(SIGNAL_NAMES, frames.T, strict=True))
+
+
+def load(*paths: str | PathLike[str]) -> Results:
+    """Read result folders, or the study's JSONL files."""
+    return read_results([Path(path) for path in paths])
+
+
+def cells(results: Results) -> list[Cell]:
+    """Each scheduler's means on each workload, with 95% intervals."""
+    return [cell_with_intervals(runs) for runs in group(comparable_runs(results)).values()]
+
+
+def compare(results: Results, a: str, b: str) -> list[Comparison]:
+    """Scheduler a against b, on each workload that has runs of both."""
+    names = {run.spec.scheduler.lower(): run.spec.scheduler for run in results.runs}
+    if unknown := {a.lower(), b.lower()} - names.keys():
+        raise InputError(
+            f"no runs of {min(unknown)}; there are runs of {', '.join(names.values())}"
+        )
+    no_verdict = too_many_failures(run_health(results))
+    return compare_pair(results.runs, names[a.lower()], names[b.lower()], no_verdict=no_verdict)

@@ -1,0 +1,60 @@
+"""Measures in blocks until a question is answered. A block runs each arm once, in random order."""
+
+import itertools
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from harness.analysis import contest, gate
+from harness.browser.campaign import USUAL_HARNESS_S, Campaign, Progress, fingerprints
+from harness.browser.rig import open_rig
+from harness.study.errors import InputError
+from harness.study.files import digest, dump
+from harness.study.plans import shuffled
+from harness.study.records import Arm, Contest, Gate, Run, RunSpec, Settings, seed_for
+from harness.study.results import Results
+from harness.study.schedulers import Scheduler
+from harness.study.store import open_store
+from harness.study.workloads import Workload
+
+DEFAULT_BLOCKS = 30
+
+
+def run_blocks(
+    question: Contest | Gate,
+    schedulers: Sequence[Scheduler],
+    workloads: Sequence[Workload],
+    settings: Settings,
+    folder: Path | None,
+    limit_s: float | None,
+    progress: Progress,
+) -> Results:
+    """The default folder is named by the code and settings, so that an edit starts a new one."""
+    if settings.throttle > 1 and (busy := [w.name for w in workloads if not w.script]):
+        raise InputError(f"throttling cannot slow {busy[0]}, which waits on the clock")
+    undecided: Callable[[Sequence[Run]], list[Arm]]
+    if isinstance(question, Gate):
+        part, undecided = "gate", partial(gate.undecided_arms, gate=question)
+    else:
+        part, undecided = "compare", partial(contest.undecided_arms, contest=question)
+    run_s = settings.duration_s + USUAL_HARNESS_S
+    with open_rig(settings.pacing) as rig:
+        identity = dump([fingerprints(schedulers, workloads), settings, rig.platform()])
+        with open_store(folder or Path("results", f"{part}-{digest(identity)[:8]}")) as store:
+            campaign = Campaign(store, rig, settings, schedulers, workloads)
+            campaign.declare(**{"gate" if isinstance(question, Gate) else "contest": question})
+            runs = store.results.runs
+            end_s = time.monotonic() + (limit_s or DEFAULT_BLOCKS * len(question.arms) * run_s)
+
+            def show(*_: object) -> None:
+                progress(runs, len(runs) + max(1, round((end_s - time.monotonic()) / run_s)))
+
+            # Starting from block 0 replays the decisions of an earlier call, and fills its gaps.
+            for block in itertools.count():
+                arms = undecided([run for run in runs if run.spec.rep < block])
+                if not arms or time.monotonic() > end_s:
+                    break
+                specs = [RunSpec(part, *arm, block) for arm in shuffled(arms, seed_for(block))]
+                campaign.complete(specs, show)
+            return store.results

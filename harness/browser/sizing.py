@@ -1,0 +1,56 @@
+"""Fits a built-in rendered workload to the machine."""
+
+import logging
+from dataclasses import replace
+
+from harness.browser.job import make_job
+from harness.browser.rig import Rig, busy_machine
+from harness.core.frame import INTERVAL_MS
+from harness.study.errors import MeasurementError
+from harness.study.records import BASE_SEED, WARMUP_FRAMES, Settings
+from harness.study.schedulers import find_scheduler
+from harness.study.workloads import Workload
+
+log = logging.getLogger(__name__)
+
+PEAK_BUDGETS = 1.6  # at its peak, full and reduce are too slow and degrade fits
+TOLERANCE = 0.1
+TRIAL_S = 2.0
+MOST_TRIALS = 14
+
+
+def fit_size(rig: Rig, workload: Workload, settings: Settings) -> float:
+    """The size at which the peak load, at full quality, takes PEAK_BUDGETS.
+
+    It goes by the frame interval, which also sees the compositor. Throttling is left off, so that
+    it still makes the workload harder.
+    """
+    log.info("Sizing %s to this machine.", workload.name)
+    trial = replace(settings, duration_s=TRIAL_S, throttle=1.0)
+    size, fitted = 1.0, None
+    for _ in range(MOST_TRIALS):
+        outcome = rig.measure(
+            make_job(find_scheduler("b0"), workload, BASE_SEED, trial, size, True)
+        )
+        if outcome.final:
+            raise MeasurementError(outcome.cause)
+        if outcome.status == "disturbed":
+            rig.wait_until_quiet()
+        elif outcome.frames is None:
+            size /= 1.7
+        else:
+            interval_ms = outcome.frames[WARMUP_FRAMES // 2 :, INTERVAL_MS].mean()
+            budgets = float(interval_ms / (outcome.period_ms or settings.budget_ms))
+            # A frame that fits waits for vsync, which hides how much room it had.
+            fits = outcome.period_ms is not None and budgets < 1.08
+            size *= 2 if fits else min(PEAK_BUDGETS / budgets, 4)
+            fitted = fitted if fits else round(size, 2)
+            if abs(budgets / PEAK_BUDGETS - 1) < TOLERANCE:
+                break
+    if fitted is None and outcome.status == "disturbed":
+        raise busy_machine(str(outcome.cause))
+    if fitted is None:
+        raise MeasurementError(
+            f"{workload.name} could not be sized: {outcome.cause or 'too light'}"
+        )
+    return fitted

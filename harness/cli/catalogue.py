@@ -1,0 +1,27 @@
+"""`list`."""
+
+from harness.cli.common import Json, publish
+
+
+def catalogue(json: Json = False) -> None:
+    """Show the built-in schedulers, with their options, and the built-in workloads."""
+    from harness.report.document import Document, Section, Table
+    from harness.study.names import join_options
+    from harness.study.schedulers import BUILT_IN, find_scheduler
+    from harness.study.workloads import RENDERED, SYNTHETIC
+
+    schedulers = {name: find_scheduler(name).settable() for name in BUILT_IN}
+    rows = [
+        [name, join_options("", {key: str(value).lower() for key, value in options.items()})]
+        for name, options in schedulers.items()
+    ]
+    kinds = {"synthetic": list(SYNTHETIC), "rendered": list(RENDERED)}
+    sections = [
+        Section(
+            "Schedulers", [Table(["Name", "Options, to write after the name"], rows, labels=2)]
+        ),
+        Section("Workloads", [f"{kind}: {', '.join(names)}" for kind, names in kinds.items()]),
+    ]
+    publish(
+        {"schedulers": schedulers, "workloads": kinds}, Document("Built in", "", sections), json
+    )

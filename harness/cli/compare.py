@@ -1,0 +1,75 @@
+"""`compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.cli.common import (
+    AllowBusy,
+    BlockFolder,
+    Column,
+    Json,
+    PacingOption,
+    Process,
+    RunSeconds,
+    Scale,
+    Schedulers,
+    Throttle,
+    TimeLimit,
+    WeightsFile,
+    Workloads,
+    publish_results,
+    ranged,
+)
+from harness.study.errors import InputError, MeasurementError
+
+
+def compare(
+    schedulers: Schedulers = "forecast,b1-cost,b0",
+    workloads: Workloads = "particles",
+    pacing: PacingOption = "vsync",
+    duration: RunSeconds = 4.0,
+    max_time: TimeLimit = None,
+    margin: Annotated[float, ranged("Points within which two are equivalent.", 0, 100)] = 1.0,
+    quality_weight: Annotated[
+        float, ranged("Points of jank that one point of quality is worth.", 0, 100)
+    ] = 0.1,
+    against: Annotated[
+        str | None, typer.Option(help="Compare the others with this one only, not with each other.")
+    ] = None,
+    throttle: Throttle = 1.0,
+    weights: WeightsFile = None,
+    column: Column = None,
+    process: Process = None,
+    scale: Scale = None,
+    out: BlockFolder = None,
+    allow_busy: AllowBusy = False,
+    json: Json = False,
+) -> None:
+    """Measure schedulers in Chromium until it is clear which one to ship.
+
+    Run the same command again to continue after an interruption, or to give it more time.
+    """
+    from harness.browser.blocks import run_blocks
+    from harness.cli.progress import showing_progress
+    from harness.study.names import numbered, split_list
+    from harness.study.records import Arm, Contest, Settings
+    from harness.study.schedulers import find_schedulers
+    from harness.study.workloads import find_workloads
+
+    rivals = numbered([find_schedulers([name], weights)[0] for name in split_list(schedulers)])
+    loads = find_workloads(workloads, column=column, process=process, scale=scale)
+    baseline = find_schedulers([against])[0].name if against else None
+    if len(rivals) < 2:
+        raise InputError("compare needs at least two schedulers; for limits on one, use gate")
+    if baseline not in (None, *(rival.name for rival in rivals)):
+        raise InputError(f"--against {against} is not one of the schedulers")
+    arms = [Arm(load.name, rival.name) for load in loads for rival in rivals]
+    contest = Contest(arms, margin, quality_weight, baseline)
+    settings = Settings(duration, pacing, throttle=throttle, allow_busy=allow_busy)
+    with showing_progress(duration, "at most ") as progress:
+        results = run_blocks(contest, rivals, loads, settings, out, max_time, progress)
+    summary = publish_results(results, json, results.folders[0])
+    if summary.no_verdict:
+        raise MeasurementError(summary.no_verdict)

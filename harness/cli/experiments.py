@@ -1,0 +1,44 @@
+"""`experiments`."""
+
+import importlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.cli.common import Json, WeightsFile, publish, ranged
+from harness.experiments import NAMES, THE_FOUR
+from harness.study.errors import InputError
+
+
+def experiments(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(help=f"All by default; `four` for the first four; or {', '.join(NAMES)}."),
+    ] = None,
+    seed: Annotated[int, ranged("The seed that is shown alone.", 0, 2**32)] = 42,
+    seeds: Annotated[int, ranged("Seeds for estimates; repairs use a fifth.", 1, 10_000)] = 100,
+    weights: WeightsFile = None,
+    plots: Annotated[bool, typer.Option(help="Write the report, plots and weights.")] = True,
+    out: Annotated[Path, typer.Option(help="Where to write them.")] = Path("results/experiments"),
+    json: Json = False,
+) -> None:
+    """Run the article's four experiments, its three repairs, and tests of its claims."""
+    from harness.experiments.lab import Lab
+    from harness.report.experiments import experiments_document
+    from harness.study.names import split_list
+
+    groups = {"all": NAMES, "four": THE_FOUR}
+    typed = split_list(",".join(names or ["all"]).lower())
+    chosen = dict.fromkeys(name for word in typed for name in groups.get(word, [word]))
+    if unknown := chosen.keys() - set(NAMES):
+        raise InputError(f"unknown experiment '{min(unknown)}'; there are {', '.join(NAMES)}")
+    if weights or plots:
+        from harness.study.weights_file import read_weights, write_weights
+    lab = Lab(seed, seeds, read_weights(weights) if weights else None)
+    results = {n: importlib.import_module(f"harness.experiments.{n}").run(lab) for n in chosen}
+    tables = {name: result.tables for name, result in results.items()}
+    publish(tables, experiments_document(results, lab), json, out if plots else None, pictures=True)
+    for experiment, result in results.items() if plots else ():
+        for name, trained in result.weights.items():
+            write_weights(out / f"{name}.json", trained, {"experiment": experiment, "seed": seed})

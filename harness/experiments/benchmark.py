@@ -1,0 +1,40 @@
+"""Experiment 1: the browser's benchmark on the ideal clock."""
+
+from harness.analysis.cells import group, values
+from harness.analysis.charts import Chart, Panel, Series
+from harness.experiments.imitation import VARYING
+from harness.experiments.lab import Lab, Result, outcome
+from harness.sim.engine import Conditions, simulate
+from harness.study.plans import STUDY_REPS, STUDY_SCHEDULERS
+from harness.study.schedulers import find_scheduler
+from harness.study.workloads import find_workload
+
+
+def run(lab: Lab) -> Result:
+    schedulers = [find_scheduler(name) for name in STUDY_SCHEDULERS[:3]]
+    workloads = [find_workload(name) for name in VARYING]
+    cells = group(simulate(schedulers, workloads, Conditions(), STUDY_REPS, lab.seed))
+    rows = [
+        {"workload": workload, "scheduler": scheduler}
+        | outcome(*(run.metrics for run in runs if run.metrics))
+        for (workload, scheduler), runs in cells.items()
+    ]
+    panels = [
+        Panel(
+            name,
+            "quality, %",
+            "jank, %",
+            [
+                Series(scheduler, 100 * values(runs, "quality"), 100 * values(runs, "jank"), "dots")
+                for (workload, scheduler), runs in cells.items()
+                if workload == name
+            ],
+        )
+        for name in VARYING
+    ]
+    return Result(
+        "Experiment 1: the benchmark",
+        f"Means of {STUDY_REPS} runs of 3600 frames, with no overhead.",
+        {"cells": rows},
+        [Chart("benchmark", "Jank against quality; a dot is a run.", panels)],
+    )

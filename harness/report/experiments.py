@@ -1,0 +1,51 @@
+"""The report on the experiments."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from harness.analysis.charts import Chart
+from harness.experiments.lab import Estimate, Lab, Result, Row, Share
+from harness.report.document import NONE, Document, Section, Table, number, percent
+
+
+def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:
+    captions = {
+        "seed": f"Seed {lab.seed}",
+        "seeds": "Over seeds: means with 95% intervals",
+        "b0": "B0",
+    }
+    sections = []
+    for result in results.values():
+        parts: list[str | Table | Chart] = [result.method]
+        for name, rows in result.tables.items():
+            caption = captions.get(name, _words(name)) if len(result.tables) > 1 else ""
+            parts.append(rows_table(rows, caption))
+        parts += [f"{name}\n{text}" for name, text in result.panels.items()]
+        sections.append(Section(result.title, [*parts, *result.charts]))
+    verdict = ""
+    if "claims" in results:
+        claims = results["claims"].tables["claims"]
+        held = sum(2 * row["holds_in"] > row["of_seeds"] for row in claims)
+        verdict = (
+            f"{held} of the article's {len(claims)} claims and predictions hold in most seeds."
+        )
+    return Document("Experiments", verdict, sections)
+
+
+def rows_table(rows: list[Row], caption: str = "") -> Table:
+    labels = next(i for i, value in enumerate([*rows[0].values(), 0]) if not isinstance(value, str))
+    cells = [[_text(value) for value in row.values()] for row in rows]
+    return Table([_words(key) for key in rows[0]], cells, labels, caption=caption)
+
+
+def _words(key: str) -> str:
+    return {"ema_fast": key, "bce": "BCE"}.get(key, key.replace("_", " ").capitalize())
+
+
+def _text(value: Any) -> str:
+    figure, interval = (value.mean, value.ci) if isinstance(value, Estimate) else (value, None)
+    if isinstance(figure, Share):
+        return percent(figure, 2, interval).replace(" [", "% [") + "%" * (interval is None)
+    if isinstance(figure, float):
+        return number(figure, "g" if figure == round(figure, 2) != 0 else ".4f", interval)
+    return NONE if figure is None else str(figure)

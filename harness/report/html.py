@@ -1,0 +1,30 @@
+"""A document as one HTML file that needs nothing else."""
+
+from urllib.parse import quote
+
+import jinja2
+
+from harness.analysis.charts import Chart
+from harness.report import plots
+from harness.report.document import Document, Table
+from harness.report.spreadsheet import csv_name, csv_text
+from harness.study.files import PAGE
+
+
+def html(document: Document) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("harness.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.tests["table"] = lambda part: isinstance(part, Table)
+    environment.tests["chart"] = lambda part: isinstance(part, Chart)
+    return environment.get_template("report.html").render(
+        document=document,
+        theme=(PAGE / "theme.css").read_text(encoding="utf-8"),
+        plots=plots,
+        csv_name=csv_name,
+        csv_url=lambda table: f"data:text/csv;charset=utf-8,{quote(csv_text(table))}",
+    )
