@@ -11,13 +11,16 @@ import typer
 
 from harness.cli.catalogue import catalogue
 from harness.cli.compare import compare
-from harness.cli.gate import gate
 from harness.cli.doctor import doctor
 from harness.cli.drift import drift
 from harness.cli.experiments import experiments
+from harness.cli.export import export
+from harness.cli.gate import gate
+from harness.cli.leaderboard import leaderboard
 from harness.cli.parts import part1, part2
 from harness.cli.pretrain import pretrain
 from harness.cli.report import report
+from harness.cli.serve import serve
 from harness.cli.simulate import simulate
 from harness.study.errors import HarnessError, InputError
 
@@ -30,16 +33,19 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
+    compare,
+    export,
+    serve,
+    gate,
+    simulate,
+    leaderboard,
     part1,
     part2,
     report,
     pretrain,
     drift,
     doctor,
-    simulate,
     experiments,
-    compare,
-    gate,
 ):
     app.command()(command)
 app.command("list")(catalogue)

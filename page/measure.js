@@ -13,6 +13,7 @@ const LONG_FRAME_MS = 30;
  * @param {boolean} vsync
  */
 async function idlePeriodMs(blink, vsync) {
+  /** @type {number[]} */
   const times = [];
   while (times.length <= PROBE_FRAMES) {
     const timestamp = await new Promise(requestAnimationFrame);

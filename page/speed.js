@@ -13,7 +13,8 @@ export async function decisionMicroseconds(url) {
   let row = 0;
   /** @param {Float64Array} frame */
   const sense = (frame) => {
-    for (let signal = 0; signal < DRAW_MS; signal++) frame[signal] = recorded[row * SIGNALS + signal];
+    for (let signal = 0; signal < DRAW_MS; signal++)
+      frame[signal] = recorded[row * SIGNALS + signal];
   };
   const scheduler = await loadScheduler(url, { vsync: false, sense });
   const passes = [];

@@ -31,6 +31,7 @@ class Panel:
     x_scale: Literal["linear", "log"] = "linear"
     y_scale: Literal["linear", "log", "symlog"] = "linear"
     y_ticks: Sequence[str] = ()
+    x_from: float | None = None
     x_mark: float | None = None
     y_mark: float | None = None
     levels: Array | None = None

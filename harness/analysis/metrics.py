@@ -1,5 +1,7 @@
 """From raw frames to a run's figures. Frames are an array of shape (count, SIGNALS)."""
 
+from typing import Any
+
 import numpy as np
 
 from harness.core.frame import (
@@ -23,7 +25,7 @@ def misses(frames: Array, period_ms: float | None) -> Array:
     """
     if period_ms is None:
         return frames[:, MISSED]
-    return np.maximum(np.rint(frames[:, STEP_MS] / period_ms) - 1, 0)
+    return np.asarray(np.maximum(np.rint(frames[:, STEP_MS] / period_ms) - 1, 0))
 
 
 class Tally:
@@ -40,7 +42,7 @@ class Tally:
         self.missed = self.switches = 0
         self.elapsed_ms = self.overhead_ms = 0.0
         self.intervals_us = np.zeros(0)
-        self.interval_counts = np.zeros(0)
+        self.interval_counts: Any = np.zeros(0)
 
     def add(self, frames: Array) -> "Tally":
         frames, self.to_skip = frames[self.to_skip :], max(0, self.to_skip - len(frames))

@@ -7,8 +7,8 @@ import numpy as np
 
 from harness.analysis.cells import Cell, Shadow, cell_with_intervals, group, shadows
 from harness.analysis.comparisons import Comparison, compare_pair
-from harness.analysis.drift import Drift, drift_gate
 from harness.analysis.contest import judge_pairs, what_to_ship
+from harness.analysis.drift import Drift, drift_gate
 from harness.analysis.gate import GateCheck, gate_in_words, judge_gate, overall
 from harness.study.plans import STUDY_DURATION_S, STUDY_REPS, STUDY_SCHEDULERS, STUDY_WORKLOADS
 from harness.study.plans import study_specs as planned

@@ -63,7 +63,7 @@ class Visit:
         return replace(outcome, health=self.watch.sample(), period_ms=self.period_ms)
 
     def _disturbance(self) -> str | None:
-        cause = self.watch and disturbance(self.watch.sample())
+        cause = disturbance(self.watch.sample()) if self.watch else None
         return None if self.job.settings.allow_busy else cause
 
     def _check(self) -> None:
@@ -74,10 +74,9 @@ class Visit:
             advice = suspects and f"; look for an endless loop or wait in {suspects}"
             self._end(Outcome("failed", f"the page hangs{advice}", final=bool(suspects)))
 
-    def _end(self, outcome: Outcome) -> web.Response:
+    def _end(self, outcome: Outcome) -> None:
         if not self.ended.done():
             self.ended.set_result(outcome)
-        return web.Response()
 
     async def _started(self, request: web.Request) -> web.Response:
         if self.job.settings.pacing == "vsync":
@@ -93,8 +92,10 @@ class Visit:
                 f"only {len(frames)} frames ran, and a run needs {FEWEST_FRAMES}; "
                 "give it a longer --duration"
             )
-            return self._end(Outcome("failed", cause))
-        return self._end(Outcome("ok", frames=frames))
+            self._end(Outcome("failed", cause))
+        else:
+            self._end(Outcome("ok", frames=frames))
+        return web.Response()
 
     async def _failed(self, request: web.Request) -> web.Response:
         cause = await request.text()
@@ -102,4 +103,5 @@ class Visit:
             cause = f"{culprit}: {cause}"
         if self.not_found:
             cause += f" (not found: {', '.join(self.not_found)})"
-        return self._end(Outcome("failed", cause, final=True))
+        self._end(Outcome("failed", cause, final=True))
+        return web.Response()

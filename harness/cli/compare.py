@@ -1,6 +1,5 @@
 """`compare`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer

@@ -1,6 +1,5 @@
 """`experiments`."""
 
-import importlib
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +23,7 @@ def experiments(
     json: Json = False,
 ) -> None:
     """Run the article's four experiments, its three repairs, and tests of its claims."""
-    from harness.experiments.lab import Lab
+    from harness.experiments.lab import Lab, run_experiments
     from harness.report.experiments import experiments_document
     from harness.study.names import split_list
 
@@ -36,7 +35,7 @@ def experiments(
     if weights or plots:
         from harness.study.weights_file import read_weights, write_weights
     lab = Lab(seed, seeds, read_weights(weights) if weights else None)
-    results = {n: importlib.import_module(f"harness.experiments.{n}").run(lab) for n in chosen}
+    results = run_experiments(list(chosen), lab)
     tables = {name: result.tables for name, result in results.items()}
     publish(tables, experiments_document(results, lab), json, out if plots else None, pictures=True)
     for experiment, result in results.items() if plots else ():

@@ -5,8 +5,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from harness.cli.common import Json, Schedulers, WeightsFile, Workloads, publish, ranged
-from harness.cli.common import Column, Process, Scale
+from harness.cli.common import (
+    Column,
+    Json,
+    Process,
+    Scale,
+    Schedulers,
+    WeightsFile,
+    Workloads,
+    publish,
+    ranged,
+)
 from harness.study.errors import InputError
 
 

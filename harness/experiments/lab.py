@@ -1,5 +1,6 @@
 """What an experiment is given, and what it hands back."""
 
+import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 
 from harness.analysis.charts import Chart, Panel, Series
 from harness.core.weights import Weights
+from harness.experiments import THE_FOUR
 from harness.sim.engine import in_parallel
 from harness.study.records import BASE_SEED, Metrics
 
@@ -51,6 +53,14 @@ class Lab:
         """What trains several networks a seed gets a fifth of the seeds."""
         count = max(self.seeds // 5, min(self.seeds, 4)) if costly else self.seeds
         return in_parallel(measure, range(1, count + 1))
+
+
+def run_experiments(names: Sequence[str], lab: Lab) -> dict[str, Result]:
+    """The four run side by side. The rest fill the cores alone, and reuse each other's networks."""
+    modules = {name: importlib.import_module(f"harness.experiments.{name}") for name in names}
+    short = [name for name in names if name in THE_FOUR]
+    done = dict(zip(short, in_parallel(lambda name: modules[name].run(lab), short), strict=True))
+    return {name: done.get(name) or module.run(lab) for name, module in modules.items()}
 
 
 def estimate(values: Sequence[float]) -> Estimate:

@@ -79,7 +79,6 @@ class _Writer:
         self.signs = signs
         self.name = name
         self.tree = program.functions[name].tree
-        self.stores = _mentions([self.tree], ast.Store)
 
     def function(self) -> str:
         parameters = [argument.arg for argument in self.tree.args.args]
@@ -127,7 +126,11 @@ class _Writer:
             case ast.While(test, body):
                 yield from [f"while ({self.text(test)}) {{", *self.block(body, declared), "}"]
             case ast.For(ast.Name(id=name), ast.Call(args=bounds), body):
-                yield from [self.loop_head(name, bounds), *self.block(body, declared), "}"]
+                yield from [
+                    self.loop_head(name, bounds, _mentions(body, ast.Store)),
+                    *self.block(body, declared),
+                    "}",
+                ]
             case ast.Return(value):
                 yield f"return {self.text(value)};" if value else "return;"
             case ast.Expr(value=ast.Call() as call):
@@ -142,14 +145,12 @@ class _Writer:
         else:
             yield f"{self.text(target)} = {self.text(value)};"
 
-    def loop_head(self, name: str, bounds: list[ast.expr]) -> str:
+    def loop_head(self, name: str, bounds: list[ast.expr], changing: Collection[str]) -> str:
         first, end = (ast.Constant(0), *bounds) if len(bounds) == 1 else bounds[:2]
         step = constant_value(self.program, bounds[2]) if bounds[2:] else 1
         assert step
         start, limit = f"let {name} = {self.text(first)}", self.text(end, SUM)
-        if not (
-            isinstance(end, ast.Constant) or (isinstance(end, ast.Name) and not self.stores[end.id])
-        ):
+        if not isinstance(end, ast.Constant | ast.Name) or _mentions([end]).keys() & changing:
             start, limit = f"{start}, {name}$end = {limit}", f"{name}$end"  # range reads it once
         advance = f"{name}++" if step == 1 else f"{name} += {step}"
         return f"for ({start}; {name} {'<' if step > 0 else '>'} {limit}; {advance}) {{"

@@ -8,8 +8,15 @@ from harness.analysis.cells import group, values
 from harness.analysis.charts import Chart, Panel, Series
 from harness.analysis.comparisons import Comparison
 from harness.analysis.metrics import misses
-from harness.core.frame import COST_MS, DEADLINE_MS, INTERVAL_MS, LEVEL, LEVEL_NAMES, MULTIPLIERS
-from harness.core.frame import Array
+from harness.core.frame import (
+    COST_MS,
+    DEADLINE_MS,
+    INTERVAL_MS,
+    LEVEL,
+    LEVEL_NAMES,
+    MULTIPLIERS,
+    Array,
+)
 from harness.report.document import Section
 from harness.study.records import WARMUP_FRAMES, Run
 from harness.study.results import Results

@@ -14,14 +14,6 @@ def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:
         "seeds": "Over seeds: means with 95% intervals",
         "b0": "B0",
     }
-    sections = []
-    for result in results.values():
-        parts: list[str | Table | Chart] = [result.method]
-        for name, rows in result.tables.items():
-            caption = captions.get(name, _words(name)) if len(result.tables) > 1 else ""
-            parts.append(rows_table(rows, caption))
-        parts += [f"{name}\n{text}" for name, text in result.panels.items()]
-        sections.append(Section(result.title, [*parts, *result.charts]))
     verdict = ""
     if "claims" in results:
         claims = results["claims"].tables["claims"]
@@ -29,7 +21,19 @@ def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:
         verdict = (
             f"{held} of the article's {len(claims)} claims and predictions hold in most seeds."
         )
-    return Document("Experiments", verdict, sections)
+    return Document("Experiments", verdict, result_sections(results, captions))
+
+
+def result_sections(results: Mapping[str, Result], captions: dict[str, str]) -> list[Section]:
+    sections = []
+    for result in results.values():
+        parts: list[str | Table | Chart] = [result.method]
+        for name, rows in result.tables.items():
+            caption = captions.get(name, _words(name)) if len(result.tables) > 1 else ""
+            parts.append(rows_table(rows, caption))
+        parts += [f"{name}\n{text}" for name, text in result.panels.items()]
+        sections.append(Section(result.title, [parts[0], *result.charts, *parts[1:]]))
+    return sections
 
 
 def rows_table(rows: list[Row], caption: str = "") -> Table:
@@ -39,7 +43,9 @@ def rows_table(rows: list[Row], caption: str = "") -> Table:
 
 
 def _words(key: str) -> str:
-    return {"ema_fast": key, "bce": "BCE"}.get(key, key.replace("_", " ").capitalize())
+    return {"ema_fast": key, "bce": "BCE", "switches_per_s": "Switches/s"}.get(
+        key, key.replace("_", " ").capitalize()
+    )
 
 
 def _text(value: Any) -> str:
@@ -47,5 +53,5 @@ def _text(value: Any) -> str:
     if isinstance(figure, Share):
         return percent(figure, 2, interval).replace(" [", "% [") + "%" * (interval is None)
     if isinstance(figure, float):
-        return number(figure, "g" if figure == round(figure, 2) != 0 else ".4f", interval)
+        return number(figure, "g" if figure == round(figure, 2) else ".4f", interval)
     return NONE if figure is None else str(figure)

@@ -77,7 +77,7 @@ def _contest_section(summary: Summary) -> Section:
     table = Table(["Workload", "A", "B", "Blocks", "Jank", "Quality", "Loss", "A is"], rows, 3, 1)
     meaning = (
         f"A minus B, in points. The loss is jank minus {summary.manifest.contest.quality_weight:g} "
-        "times quality, and it decides. Its intervals hold together at 95%, however often one looks."
+        "times quality, and it decides. Its intervals hold jointly at 95%, at every look."
     )
     return Section("Comparisons", [table, meaning])
 

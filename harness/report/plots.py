@@ -101,6 +101,8 @@ def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
         axes.set_yscale("symlog", linthresh=0.1)
         axes.set_ylim(bottom=-0.01)
         axes.yaxis.set_major_formatter("{x:g}")
+    if panel.x_from is not None:
+        axes.set_xlim(panel.x_from, 101)
     axes.minorticks_off()
 
 

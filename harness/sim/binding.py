@@ -16,7 +16,9 @@ from harness.study.schedulers import Scheduler
 def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any]:
     if scheduler.module is None:
         raise InputError(f"{scheduler.name} is JavaScript, so it runs only in the browser")
-    functions = {kernels.decide: scheduler.module.decide}
+    functions: dict[Callable[..., Any], Callable[..., Any]] = {
+        kernels.decide: scheduler.module.decide
+    }
     if idle := scheduler.idle_step():
         functions[kernels.idle] = idle
     if scheduler.path is None:

@@ -53,7 +53,7 @@ class Conditions:
             and 0 <= self.noise_ms <= 1000,
             "noise is the spread of the overhead, so it needs an overhead above 0": self.overhead_ms
             or not self.noise_ms,
-            "level costs must satisfy 0 < degrade <= reduce <= 1": 0 < self.degrade
+            "level costs must satisfy 0 < degrade <= reduce <= 1": self.degrade > 0
             and self.degrade <= self.reduce <= 1,
             "the budget must be above 0 and at most 1000 ms": 0 < self.budget_ms <= 1000,
             "the refresh rate must be 24 to 500 Hz": self.refresh_hz is None

@@ -88,7 +88,7 @@ def train(
     rate: float = RATE,
     clip: float = CLIP,
 ) -> Weights:
-    """From a fresh network. `x` has shape (samples, FEATURES); inputs that never vary are pinned."""
+    """From a fresh network, on x of shape (samples, FEATURES). Constant inputs get pinned."""
     rng = seeded(seed)
     net = new_network(initial_parameters(rng), rate, clip)
     order = np.arange(len(x), dtype=np.float64)

@@ -34,6 +34,8 @@ BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
     "drei-like": ("drei", {}),
     "model-viewer-like": ("model_viewer", {}),
     "unity-like": ("unity", {}),
+    "forecast": ("forecast", {}),
+    "predictor-aware": ("aware", {}),
     "always-reduce": ("fixed", {"level": REDUCE}),
     "always-degrade": ("fixed", {"level": DEGRADE}),
     ORACLE: ("fixed", {}),  # the simulator overrules it

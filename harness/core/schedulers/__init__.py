@@ -3,4 +3,6 @@
 start(seed, **options) -> State    ordinary Python; builds a NamedTuple of numbers and arrays
 decide(state, frame) -> level      portable; called once per frame
 idle(state) -> None                portable; called when the browser has time to spare
+
+A list of option sets named SWEEP, if there is one, becomes its curve on the leaderboard.
 """

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.core.frame import INTERVAL_MS, Array
-from harness.core.schedulers.scale import clamp, nearest_level
+from harness.core.scale import clamp, nearest_level
 
 WINDOW_MS = 250.0
 WINDOWS = 10

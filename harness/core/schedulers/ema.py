@@ -9,6 +9,7 @@ from harness.core.frame import BUDGET_MS, COST_MS, DEGRADE, FULL, INTERVAL_MS, R
 
 REDUCE_ABOVE = 0.8
 DEGRADE_ABOVE = 1.2
+SWEEP = [{"reduce": n / 20, "degrade": 1.5 * n / 20} for n in range(10, 23)]
 
 
 class State(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.core.frame import DEGRADE, FULL, INTERVAL_MS, Array
-from harness.core.schedulers.scale import clamp
+from harness.core.scale import clamp
 
 SLOW_MS = 26.0
 FAST_MS = 18.0

@@ -14,6 +14,7 @@ from harness.core.weights import Weights
 
 REDUCE_ABOVE_P = 0.1
 DEGRADE_ABOVE_P = 0.3
+SWEEP = [{"reduce": p, "degrade": 3 * p} for p in (0.02, 0.05, 0.1, 0.2, 0.3)]
 
 
 class State(NamedTuple):

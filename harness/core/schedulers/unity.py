@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.core.frame import BUDGET_MS, COST_MS, Array
-from harness.core.schedulers.scale import clamp, nearest_level
+from harness.core.scale import clamp, nearest_level
 
 RAISE_AT = 360
 

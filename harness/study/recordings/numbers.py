@@ -10,12 +10,13 @@ from harness.core.frame import Array
 from harness.study.errors import InputError
 
 LONGEST_FRAME = 1e9
+LONGEST_NUMERAL = 64
 _NUMBER = re.compile(r"([-+−]?[.,]?\d[\d.,'’\s]*?(?:e[-+]?\d+)?)\s*(?:ms)?", re.IGNORECASE)
 
 
 def numeral(cell: str) -> str | None:
     """The number in a cell, still as text; None if it is not one."""
-    match = _NUMBER.fullmatch(cell)
+    match = _NUMBER.fullmatch(cell) if len(cell) <= LONGEST_NUMERAL else None
     return match[1] if match else None
 
 

@@ -122,7 +122,8 @@ def _choose(columns: dict[tuple[str, ...], Column], process: str | None, path: P
 
 def _read_list(top: list[str], rest: Iterator[str], column: str | None, path: Path) -> Column:
     """Lines of words above the first number are a title."""
-    cells, numbers, title = [], array("q"), ""
+    cells: list[str] = []
+    numbers, title = array("q"), ""
     for number, line in enumerate(chain(top, rest), 1):
         cell = line.strip().strip(",;|").strip().strip('"').strip()
         if cell.lower() in BLANKS or _is_comment(cell) or cell == title:

@@ -30,7 +30,7 @@ def read_trace(path: Path, process: str | None) -> Array:
             if file.peek(3).startswith(codecs.BOM_UTF8):
                 file.read(3)
             prefix = "item" if file.peek(64).lstrip().startswith(b"[") else "traceEvents.item"
-            for event in ijson.items(_Limited(file, path), prefix, use_float=True):
+            for event in ijson.items(_Limited(file, path), prefix):
                 trace.add(event)
     except (ijson.JSONError, UnicodeError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         reason = str(error).splitlines()[0][:80]

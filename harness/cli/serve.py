@@ -1,0 +1,43 @@
+"""`serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harness.cli.common import Column, Process, Scale, WeightsFile, ranged
+
+
+def serve(
+    port: Annotated[int, ranged("The port on 127.0.0.1; 0 takes a free one.", 0, 65535)] = 0,
+    schedulers: Annotated[str | None, typer.Option(help="Your own, to offer as well.")] = None,
+    workloads: Annotated[str | None, typer.Option(help="Your own, to offer as well.")] = None,
+    weights: WeightsFile = None,
+    column: Column = None,
+    process: Process = None,
+    scale: Scale = None,
+    static: Annotated[
+        Path | None, typer.Option(help="Write the page to this folder for any host, and exit.")
+    ] = None,
+) -> None:
+    """Serve the demo page on loopback."""
+    import asyncio
+
+    from harness.browser.demo import demo_site, serve_forever, write_site
+    from harness.study.names import split_list
+    from harness.study.schedulers import BUILT_IN, ORACLE, find_schedulers
+    from harness.study.workloads import RENDERED, SYNTHETIC, find_workloads
+
+    own_schedulers, own_workloads = (split_list(s) if s else [] for s in (schedulers, workloads))
+    built_in = ["forecast", *(name for name in BUILT_IN if name != ORACLE)]
+    site = demo_site(
+        find_schedulers([*own_schedulers, *built_in], weights),
+        find_workloads(
+            [*own_workloads, *RENDERED, *SYNTHETIC], column=column, process=process, scale=scale
+        ),
+    )
+    if static:
+        write_site(site, static)
+        typer.echo(f"Wrote the demo to {static}")
+    else:
+        asyncio.run(serve_forever(site, port, lambda url: typer.echo(f"The demo is at {url}")))

@@ -1,0 +1,45 @@
+"""Learns what each level saves: cost = overhead + share[level] * (full cost - overhead)."""
+
+from harness.core.forecasting.load import FLOOR, FORECAST, LEAP, SPREAD, SURPRISE, Load, rescale
+from harness.core.forecasting.regression import Regression, new_regression, regress
+from harness.core.frame import DEGRADE, FULL, REDUCE
+from harness.core.scale import clamp
+
+OVERHEAD = 3  # the weights are the three levels' shares, then this
+
+
+def new_savings() -> Regression:
+    """Before any evidence, the levels are taken as evenly spaced, with no overhead."""
+    return new_regression([1, 0.667, 0.333, 0], [0, 0.2, 0.3, 0.1])
+
+
+def cost_at(savings: Regression, level: int, full_cost: float) -> float:
+    overhead = savings.weights[OVERHEAD]
+    return float(overhead + savings.weights[level] * (full_cost - overhead))
+
+
+def full_cost(savings: Regression, level: int, cost: float) -> float:
+    overhead = savings.weights[OVERHEAD]
+    return float(overhead + (cost - overhead) / savings.weights[level])
+
+
+def learn_savings(savings: Regression, load: Load, before: int, level: int, cost: float) -> None:
+    """Only a change of level tells anything: the forecast came from frames at the one before."""
+    shares = savings.weights
+    expected = cost_at(savings, level, load.at[FORECAST])
+    # After a spike, a cheap frame more likely means that the spike is over.
+    if level == before or load.at[LEAP] > 0 or (load.at[SURPRISE] > 0 and cost < expected):
+        return
+    work = load.at[FORECAST] - shares[OVERHEAD]
+    ratio = shares[level] / shares[before]
+    savings.x[REDUCE] = 0
+    savings.x[DEGRADE] = 0
+    savings.x[level] = work
+    savings.x[before] = -ratio * work
+    savings.x[OVERHEAD] = 1 - ratio
+    seen = cost_at(savings, before, load.at[FORECAST])
+    regress(savings, cost - expected, 2 * load.at[SPREAD] * (expected + FLOOR))
+    shares[DEGRADE] = clamp(shares[DEGRADE], 0.1, shares[FULL])
+    shares[REDUCE] = clamp(shares[REDUCE], shares[DEGRADE], shares[FULL])
+    shares[OVERHEAD] = clamp(shares[OVERHEAD], 0.0, 0.6)
+    rescale(load, max(full_cost(savings, before, seen), 0.01) / max(load.at[FORECAST], 0.01))

@@ -1,0 +1,25 @@
+/** catalogue.json, which harness/browser/demo.py writes. */
+interface Catalogue {
+  schedulers: Entry[];
+  workloads: Entry[];
+  blocks: WeightBlock[];
+}
+
+interface Entry {
+  name: string;
+  url: string;
+  kind?: "rendered" | "synthetic" | "own";
+}
+
+/** A matrix within the network's parameters, with a label for each row. */
+interface WeightBlock {
+  at: number;
+  columns: number;
+  rows: string[];
+}
+
+interface Figures {
+  jank: number;
+  quality: number;
+  p95Ms: number;
+}

@@ -1,0 +1,108 @@
+// One scheduler on one workload, which can be stopped and continued.
+import { MISSED } from "../core.js";
+import { FrameLog } from "../log.js";
+import { loadScheduler, loadWorkload, runLoop } from "../loop.js";
+import { watchPage } from "../sensors.js";
+import { Totals } from "./figures.js";
+
+const RENDERED_SIZE = 8;
+const SCENERY_SIZE = 1.5;
+const SPIKE_FRAMES = 30;
+const SPIKE_MS = 25;
+
+const sense = watchPage();
+let loads = 0;
+
+export class Player {
+  log = new FrameLog();
+  overall = new Totals(this.log, 0);
+  load = 1;
+  spikeFrames = 0;
+  elapsedMs = 0;
+  /** A running mean of the cross-entropy of the network's predictions. */
+  loss = Math.LN2;
+  #loop = 0;
+  #index = 0;
+
+  /**
+   * @param {import("../scheduler.js").Scheduler} scheduler
+   * @param {[Workload, (load: number) => number][]} layers each with its size at a given load
+   */
+  constructor(scheduler, layers) {
+    this.scheduler = scheduler;
+    this.layers = layers;
+    /** @type {any} */
+    const state = scheduler.state;
+    /** @type {{ p: Float64Array, theta: Float64Array } | undefined} */
+    this.network = (state.student ?? state).learner?.net;
+  }
+
+  /**
+   * A synthetic workload only waits, so `scenery` is drawn with it to show the level.
+   * @param {Entry} scheduler
+   * @param {Entry} workload
+   * @param {Entry} scenery
+   * @param {HTMLElement} stage
+   */
+  static async create(scheduler, workload, scenery, stage) {
+    // The query makes each import a new module, with none of an earlier turn's state.
+    const fresh = (/** @type {Entry} */ { url }) => `${url}?${loads++}`;
+    const open = (/** @type {Entry} */ entry) => loadWorkload(fresh(entry), stage, { seed: 42 });
+    const factor = workload.kind === "rendered" ? RENDERED_SIZE : 1;
+    /** @type {Player["layers"]} */
+    const layers = [[await open(workload), (load) => factor * load]];
+    if (workload.kind === "synthetic") layers.push([await open(scenery), () => SCENERY_SIZE]);
+    return new Player(await loadScheduler(fresh(scheduler), { sense }), layers);
+  }
+
+  spike() {
+    this.spikeFrames = SPIKE_FRAMES;
+  }
+
+  stop() {
+    this.#loop++;
+  }
+
+  /**
+   * Resolves once it is stopped.
+   * @param {(level: number) => void} onFrame
+   */
+  play(onFrame) {
+    const loop = ++this.#loop;
+    const startMs = this.elapsedMs;
+    let believed = 0.5;
+    const draw = this.#draw.bind(this);
+    return runLoop(this.scheduler, { draw }, (tick, level) => {
+      if (loop !== this.#loop) return false;
+      const { frame } = this.scheduler;
+      // The first interval spans the pause before it.
+      if (tick.index > 0) {
+        this.log.add(frame);
+        const likelihood = frame[MISSED] > 0 ? believed : 1 - believed;
+        this.loss += 0.01 * (-Math.log(Math.max(likelihood, 1e-7)) - this.loss);
+      }
+      believed = this.network?.p[0] ?? believed;
+      this.elapsedMs = startMs + tick.timeMs;
+      onFrame(level);
+      return true;
+    });
+  }
+
+  /** @type {Workload["draw"]} */
+  #draw(level, tick) {
+    for (const [workload, size] of this.layers) {
+      workload.draw(level, {
+        ...tick,
+        index: this.#index,
+        timeMs: this.elapsedMs,
+        size: size(this.load),
+      });
+    }
+    this.#index++;
+    if (this.spikeFrames > 0) {
+      this.spikeFrames--;
+      const endMs = performance.now() + SPIKE_MS * tick.quality;
+      while (performance.now() < endMs);
+    }
+  }
+}

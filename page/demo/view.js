@@ -1,0 +1,83 @@
+// Shows a player's state. It runs a few times a second, and keeps count of its own cost.
+import { BUDGET_MS } from "../core.js";
+import { CHART_FRAMES, drawFrames, drawWeights } from "./charts.js";
+import { inWords, Totals } from "./figures.js";
+
+const LEVEL_NAMES = ["full", "reduce", "degrade"];
+const CHART_EVERY = 6;
+const FIGURES_EVERY = 30;
+
+/** @type {(id: string) => any} */
+export const element = (id) => document.getElementById(id);
+
+/**
+ * @param {HTMLTableRowElement} row
+ * @param {Figures} figures
+ */
+export function fillRow(row, figures) {
+  inWords(figures).forEach((text, i) => {
+    const cell = row.cells[i + 1] ?? row.insertCell();
+    cell.className = "figure";
+    cell.textContent = text;
+  });
+}
+
+export class View {
+  spentMs = 0;
+  level = -1;
+
+  /**
+   * @param {import("./player.js").Player} player
+   * @param {WeightBlock[]} blocks
+   */
+  constructor(player, blocks) {
+    this.player = player;
+    this.blocks = blocks;
+    element("network").hidden = !player.network;
+    this.showAll();
+  }
+
+  /** @param {number} level */
+  onFrame(level) {
+    const startMs = performance.now();
+    const { length } = this.player.log;
+    // The parts take turns, so that no one frame pays for them all.
+    if (length % CHART_EVERY === 0) this.#showChart();
+    else if (length % FIGURES_EVERY === 2) this.#showFigures();
+    else if (length % FIGURES_EVERY === 16) this.#showNetwork();
+    if (level !== this.level) {
+      this.level = element("level").dataset.level = level;
+      element("level").textContent = LEVEL_NAMES[level];
+    }
+    this.spentMs += performance.now() - startMs;
+  }
+
+  showAll() {
+    this.#showChart();
+    this.#showFigures();
+    this.#showNetwork();
+  }
+
+  #showChart() {
+    const { log, scheduler } = this.player;
+    drawFrames(element("chart"), log, scheduler.frame[BUDGET_MS] || 1000 / 60);
+  }
+
+  #showFigures() {
+    const { log, overall, scheduler } = this.player;
+    fillRow(element("recent"), new Totals(log, log.length - CHART_FRAMES).figures());
+    fillRow(element("overall"), overall.figures());
+    const hz = (1000 / scheduler.frame[BUDGET_MS]).toFixed(0);
+    const cost = (this.spentMs / log.length).toFixed(2);
+    element("facts").textContent = log.length
+      ? `${hz} Hz display · ${log.length} frames · charts ${cost} ms a frame`
+      : "No frames yet";
+  }
+
+  #showNetwork() {
+    const { network, loss } = this.player;
+    if (!network) return;
+    drawWeights(element("heatmap"), network.theta, this.blocks);
+    element("belief").textContent = `p(miss) ${network.p[0].toFixed(3)} · loss ${loss.toFixed(3)}`;
+  }
+}
