@@ -5,6 +5,7 @@ import {
   INTERVAL_MS,
   LEVEL,
   MISSED,
+  SLACK_MS,
   usersDecide,
 } from "./core.js";
 
@@ -21,5 +22,6 @@ export function decide(named, frame) {
   named.missed = frame[MISSED];
   named.budgetMs = frame[BUDGET_MS];
   named.deadlineMs = frame[DEADLINE_MS];
+  named.slackMs = frame[SLACK_MS];
   return usersDecide(named);
 }

@@ -2,6 +2,7 @@
 import type { Level } from "./scheduler.js";
 
 export const INTERVAL_MS: number, STEP_MS: number, COST_MS: number, DRAW_MS: number;
+export const LAG_MS: number, SLACK_MS: number;
 export const LEVEL: number, MISSED: number, BUDGET_MS: number, DEADLINE_MS: number;
 export const HEAP_GROWTH_BYTES: number, INPUT_EVENTS: number, SCROLL_VIEWPORTS: number;
 export const ANIMATIONS: number, MUTATIONS: number, ANNOUNCED_MS: number, CORES: number;

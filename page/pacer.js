@@ -8,6 +8,7 @@ import {
   idle,
   initialState,
   judge,
+  LAG_MS,
   LEVEL,
   QUALITY,
   SIGNALS,
@@ -62,6 +63,7 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
         frame[STEP_MS] = Math.round((timestamp - last.stampMs) * 1000) / 1000;
         frame[COST_MS] = Math.round((endMs - last.startMs) * 1000) / 1000;
       }
+      frame[LAG_MS] = Math.round((startMs - timestamp) * 1000) / 1000;
       frame[LEVEL] = level;
       frame[ANNOUNCED_MS] = last.announcedMs;
       frame[IDLE_CALLS] = last.idleCalls;

@@ -80,7 +80,7 @@ def too_many_failures(health: RunHealth) -> str | None:
 
 
 def comparable_runs(results: Results) -> list[Run]:
-    """In the study's order. After a drift STOP, Part 2's B1 runs may not be pooled with Part 1's."""
+    """In the study's order, and after a drift STOP, without Part 2's B1 runs."""
     drift = drift_gate(results.runs)
     apart = ("part2", "b1") if drift and drift.verdict == "STOP" else None
     runs = [run for run in results.runs if (run.spec.part, run.spec.scheduler) != apart]

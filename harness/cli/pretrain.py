@@ -33,7 +33,8 @@ def pretrain(
     write_weights(out, weights, training)
     pinned = [FEATURE_NAMES[index] for index in weights.pinned]
     lines = [
-        f"{training['samples']:,} frames from {training['runs']} runs; loss {training['loss']:.4f}.",
+        f"{training['samples']:,} frames from {training['runs']} runs.",
+        f"Loss {training['loss']:.4f}.",
         f"Inputs that never varied, and are pinned: {', '.join(pinned)}.",
     ]
     document = Document("Pretraining", f"Wrote {out}", [Section("Data", lines)])

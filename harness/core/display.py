@@ -11,7 +11,9 @@ from harness.core.frame import (
     DEADLINE_MS,
     INTERVAL_MS,
     JANK_TOLERANCE_MS,
+    LAG_MS,
     MISSED,
+    SLACK_MS,
     STEP_MS,
     Array,
 )
@@ -75,6 +77,7 @@ def judge(display: Display, frame: Array) -> None:
     if display.vsync:
         follow_refresh_rate(track, frame)
         frame[DEADLINE_MS] = track[PERIOD_MS]
+        frame[SLACK_MS] = max(0.0, track[PERIOD_MS] - frame[LAG_MS])
         frame[MISSED] = max(0, math.floor(frame[STEP_MS] / track[PERIOD_MS] - 0.5))
         if frame[STEP_MS] - frame[COST_MS] > PAUSE_MS:
             frame[MISSED] = 0  # a hidden tab, not a slow frame

@@ -32,6 +32,8 @@ ANNOUNCED_MS = 13  # extra work that the caller expects in the coming frame
 CORES = 14
 IDLE_CALLS = 15  # calls of the scheduler's idle() since the last frame
 DECIDE_MS = 16  # what the last decision took
+LAG_MS = 17  # how long after its timestamp this frame began
+SLACK_MS = 18  # how far this one frame can overrun its deadline before a vsync is missed
 
 SIGNAL_NAMES = (
     "interval_ms",
@@ -51,5 +53,7 @@ SIGNAL_NAMES = (
     "cores",
     "idle_calls",
     "decide_ms",
+    "lag_ms",
+    "slack_ms",
 )
 SIGNALS = len(SIGNAL_NAMES)

@@ -33,7 +33,7 @@ def product(
     depth: int,
     width: int,
 ) -> None:
-    """out = a @ b, or with `add`, out += a @ b. With `sparse`, blocks of zeros in `a` are skipped."""
+    """out = a @ b, or out += a @ b. With `sparse`, blocks of zeros in `a` are skipped."""
     down = 1 if transposed else ROW
     across = ROW if transposed else 1
     for row in range(0, rows, 2):

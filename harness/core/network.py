@@ -1,4 +1,4 @@
-"""The 12-16-8-1 network: forward, backward and the optimiser's step. It takes 16 samples at once."""
+"""The 12-16-8-1 network: forward, backward and the optimiser's step."""
 
 import math
 from typing import NamedTuple
@@ -97,7 +97,7 @@ def squash(values: Array, count: int) -> None:
 
 
 def forward(net: Network, samples: int) -> None:
-    """Fill net.p for the first rows of net.batch."""
+    """Fill net.p for the first rows of net.batch, which holds up to 16 samples."""
     theta = net.theta
     hidden1 = net.hidden1
     by_unit = net.hidden1_by_unit

@@ -26,7 +26,7 @@ RESERVED = frozenset(
     RangeError math jit nonzero modulo floorDivide wrapIndex performance navigator document
     globalThis setTimeout requestIdleCallback createScheduler watchPage initialState idle
     initialLoad setup draw QUALITY""".split()  # noqa: SIM905
-    + keyword.kwlist
+    + list(keyword.kwlist)
 )
 
 

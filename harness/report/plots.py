@@ -103,6 +103,8 @@ def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
         axes.yaxis.set_major_formatter("{x:g}")
     if panel.x_from is not None:
         axes.set_xlim(panel.x_from, 101)
+    if panel.y_label == "jank, %" and axes.get_ylim()[1] < 0.1:
+        axes.set_ylim(-0.05, 1)  # no jank at all: do not magnify the zero
     axes.minorticks_off()
 
 

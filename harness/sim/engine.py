@@ -83,7 +83,6 @@ class Conditions:
             scheduler.name == ORACLE,
             scheduler.idle_step() is not None,
             seeded(seed ^ OVERHEAD_SALT),
-            np.zeros(1),
         )
 
 

@@ -17,6 +17,7 @@ from harness.core.frame import (
     FULL,
     IDLE_CALLS,
     INTERVAL_MS,
+    LAG_MS,
     LEVEL,
     SIGNALS,
     STEP_MS,
@@ -39,7 +40,6 @@ class World(NamedTuple):
     is_oracle: bool
     has_idle: bool
     rng: Array
-    lag_ms: Array  # how long after its vsync the coming frame starts
 
 
 def decide(state: Any, frame: Array) -> int:
@@ -71,11 +71,11 @@ def highest_that_fits(world: World, load: Load, room_ms: float) -> int:
 def elapse(world: World, frame: Array) -> None:
     """Move the clock to the next frame. As in Chromium, one that is overdue starts at once."""
     if world.display.vsync:
-        start_ms = world.lag_ms[0]
+        start_ms = frame[LAG_MS]
         next_ms = max(start_ms + frame[COST_MS], world.period_ms)
         frame[INTERVAL_MS] = next_ms - start_ms
         frame[STEP_MS] = math.floor(next_ms / world.period_ms) * world.period_ms
-        world.lag_ms[0] = next_ms - frame[STEP_MS]
+        frame[LAG_MS] = next_ms - frame[STEP_MS]
     else:
         frame[INTERVAL_MS] = frame[COST_MS]
         frame[STEP_MS] = frame[COST_MS]

@@ -5,7 +5,7 @@ import { loadScheduler, loadWorkload, runLoop } from "../loop.js";
 import { watchPage } from "../sensors.js";
 import { Totals } from "./figures.js";
 
-const RENDERED_SIZE = 8;
+const RENDERED_SIZE = 5;
 const SCENERY_SIZE = 1.5;
 const SPIKE_FRAMES = 30;
 const SPIKE_MS = 25;

@@ -29,8 +29,8 @@ export function draw(_level, { timeMs, quality, size }) {
   const { width, height } = context.canvas;
   const count = (STARS * size * loadAt(timeMs) * quality) / RINGS;
   const reach = Math.min(0.49 * width, 0.95 * height);
-  // Fewer stars are drawn larger, so that the picture gets coarser and not darker.
-  const dot = Math.max(0.6, reach / 5 / Math.sqrt(STARS * size) / quality ** 0.7);
+  // Fewer stars are drawn a little larger, so that the picture gets coarser more than darker.
+  const dot = Math.max(0.6, reach / 4 / Math.sqrt(STARS * size) / quality ** 0.3);
   context.fillStyle = "#070a16";
   context.fillRect(0, 0, width, height);
   for (let ring = 0; ring < RINGS; ring++) {

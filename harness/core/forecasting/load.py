@@ -21,6 +21,7 @@ USUAL = 4  # a slow average that ignores jumps
 SURPRISE = 5  # the last error, if it was a jump
 SEEN = 6
 LEAP = 7  # 1 if the forecast is a jump, because one came a period ago
+JUDGED = 8  # frames near enough to the deadline to count in the tail
 
 FLOOR = 0.3
 JUMP = 5.0
@@ -42,7 +43,7 @@ class Load(NamedTuple):
 def new_load() -> Load:
     tail = np.round(0.5 * np.exp(-((np.arange(TAIL_POINTS) * TAIL_STEP) ** 1.5) * 1.6), 3)
     return Load(
-        np.array([0, 0.02, 0, 0, 0, 0, 0, 0]),
+        np.array([0, 0.06, 0, 0, 0, 0, 0, 0, 0]),
         np.zeros(RECENT),
         np.zeros(2 * RING),
         np.zeros(RING),
@@ -61,7 +62,7 @@ def chance_over(load: Load, limit: float) -> float:
 
 
 def period_ago(load: Load) -> int:
-    """Where `past` holds the frame one period before the last; 0 if the changes do not repeat."""
+    """Where `past` holds the frame one period ago, or 0 if nothing repeats."""
     past = load.past
     slot = int(abs(load.at[SEEN])) % RING
     now = slot + RING
@@ -88,10 +89,11 @@ def update_load(load: Load) -> None:
     cost = load.history[0]
     error = cost - at[FORECAST]
     noise = at[SPREAD] * (at[FORECAST] + FLOOR)
-    if at[FORECAST] > 0.4:
+    if at[FORECAST] > 0.75:
+        at[JUDGED] += 1
         place = math.log1p(max(error / noise, 0.0)) / TAIL_STEP
         for k in range(1, TAIL_POINTS):
-            load.tail[k] += ((1 if place > k else 0) - load.tail[k]) / min(at[SEEN] + 100, 1000)
+            load.tail[k] += ((1 if place > k else 0) - load.tail[k]) / min(at[JUDGED] + 40, 1000)
     doubt(fit, 0.00002 if at[SEEN] > 0 else 1.0)
     # Errors matter, and so count more, when the frame is near its deadline.
     relevance = clamp(at[FORECAST], 0.3, 1.0)
@@ -134,7 +136,7 @@ def update_load(load: Load) -> None:
 
 
 def rescale(load: Load, factor: float) -> None:
-    """The recent past was this much costlier than it seemed; that is no jump in the load."""
+    """A new view of the savings is no jump in the load."""
     load.at[FORECAST] *= factor
     load.at[LINE] *= factor
     for i in range(RECENT):

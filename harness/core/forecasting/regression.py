@@ -18,7 +18,7 @@ class Regression(NamedTuple):
 
 def new_regression(weights: Sequence[float], deviations: Sequence[float]) -> Regression:
     n = len(weights)
-    prior = np.round(np.square(deviations), 6)
+    prior = np.array([round(deviation**2, 6) for deviation in deviations], float)
     return Regression(np.array(weights, float), prior, np.zeros(n * n), np.zeros(n), np.zeros(n))
 
 

@@ -2,7 +2,7 @@
 
 from harness.core.forecasting.load import FLOOR, FORECAST, LEAP, SPREAD, SURPRISE, Load, rescale
 from harness.core.forecasting.regression import Regression, new_regression, regress
-from harness.core.frame import DEGRADE, FULL, REDUCE
+from harness.core.frame import COST_MS, DEADLINE_MS, DEGRADE, FULL, LEVEL, REDUCE, Array
 from harness.core.scale import clamp
 
 OVERHEAD = 3  # the weights are the three levels' shares, then this
@@ -23,9 +23,14 @@ def full_cost(savings: Regression, level: int, cost: float) -> float:
     return float(overhead + (cost - overhead) / savings.weights[level])
 
 
-def learn_savings(savings: Regression, load: Load, before: int, level: int, cost: float) -> None:
-    """Only a change of level tells anything: the forecast came from frames at the one before."""
+def learn_savings(savings: Regression, load: Load, before: int, frame: Array) -> None:
+    """Only a change of level tells what a level saves."""
+    level = int(abs(frame[LEVEL]))
+    cost = frame[COST_MS] / frame[DEADLINE_MS]
     shares = savings.weights
+    if level != REDUCE:
+        # One unlucky sample must not rule a level out for good.
+        shares[REDUCE] += 0.001 * ((shares[FULL] + shares[DEGRADE]) / 2 - shares[REDUCE])
     expected = cost_at(savings, level, load.at[FORECAST])
     # After a spike, a cheap frame more likely means that the spike is over.
     if level == before or load.at[LEAP] > 0 or (load.at[SURPRISE] > 0 and cost < expected):

@@ -8,19 +8,21 @@ from harness.core.forecasting import compositor
 from harness.core.forecasting.load import FORECAST, SEEN, Load, chance_over, new_load, update_load
 from harness.core.forecasting.regression import Regression, doubt
 from harness.core.forecasting.savings import cost_at, full_cost, learn_savings, new_savings
-from harness.core.frame import COST_MS, DEADLINE_MS, DEGRADE, FULL, LEVEL, Array
+from harness.core.frame import COST_MS, DEADLINE_MS, DEGRADE, FULL, LEVEL, SLACK_MS, Array
 from harness.core.scale import clamp
 
 BEFORE = 0  # the level of the frame before the last
 LATE_RUN = 1
 PATIENCE = 2
 
-FIRST_PATIENCE = 3
+SAFE_PATIENCE = 3
+RISKY_PATIENCE = 30  # a trial at full under real overload is itself a long frame
 LARGEST_COST = 8.0
-OVERRUN_WEIGHT = 0.3
+SLACK_TRUSTED = 0.7
+OVERRUN_WEIGHT = 1.0
 FUTILE = 0.85  # a level that keeps this share of the cost is not worth having
-SWITCH_COST = 0.15
-SWEEP = [{"price": price} for price in (0.01, 0.03, 0.06, 0.15, 0.4, 1.0)]
+SWITCH_COST = 0.1
+SWEEP = [{"price": price} for price in (0.01, 0.03, 0.07, 0.15, 0.4, 1.0)]
 
 
 class State(NamedTuple):
@@ -31,7 +33,7 @@ class State(NamedTuple):
     at: Array
 
 
-def start(seed: int, price: float = 0.06) -> State:
+def start(seed: int, price: float = 0.07) -> State:
     """`price` is the jank that a point of quality is worth: low is smooth, and high is rich."""
     if price <= 0:
         raise ValueError("price must be above 0")
@@ -44,8 +46,8 @@ def decide(state: State, frame: Array) -> int:
     at = state.at
     ran = int(abs(frame[LEVEL]))
     cost = frame[COST_MS] / frame[DEADLINE_MS]
-    doubt(savings, 0.00002 if load.at[SEEN] > 0 else 1.0)
-    learn_savings(savings, load, int(abs(at[BEFORE])), ran, cost)
+    doubt(savings, 0.0001 if load.at[SEEN] > 0 else 1.0)
+    learn_savings(savings, load, int(abs(at[BEFORE])), frame)
     load.history[0] = clamp(full_cost(savings, ran, cost), 0.0, LARGEST_COST)
     update_load(load)
     at[LATE_RUN] = at[LATE_RUN] + 1 if cost > 1 else 0
@@ -53,20 +55,22 @@ def decide(state: State, frame: Array) -> int:
 
     # Late frames in a row call the savings into question: try the other extreme, ever less often.
     if at[LATE_RUN] == 0:
-        at[PATIENCE] = max(FIRST_PATIENCE, at[PATIENCE] - 1)
-    elif at[LATE_RUN] >= at[PATIENCE]:
-        at[PATIENCE] = min(4 * at[LATE_RUN], 200)
+        at[PATIENCE] = max(0, at[PATIENCE] - 2)
+    elif at[LATE_RUN] >= max(at[PATIENCE], RISKY_PATIENCE if ran == DEGRADE else SAFE_PATIENCE):
+        at[PATIENCE] = min(4 * at[LATE_RUN], 300)
         at[LATE_RUN] = 0
         doubt(savings, 1.0)
         return FULL if ran == DEGRADE else DEGRADE
 
+    limit = 1 + SLACK_TRUSTED * frame[SLACK_MS] / frame[DEADLINE_MS]
     choice = FULL
     least = 0.0
     first = compositor.best_allowed(state.hidden, frame)
     futile = cost_at(savings, DEGRADE, LARGEST_COST) > FUTILE * LARGEST_COST
     for level in range(abs(first), first + 1 if futile else DEGRADE + 1):
+        # Slack absorbs a spike, but frames that overrun on average use it up.
         overrun = max(cost_at(savings, level, load.at[FORECAST]) - 1, 0.0)
-        loss = chance_over(load, full_cost(savings, level, 1.0)) + OVERRUN_WEIGHT * overrun
+        loss = chance_over(load, full_cost(savings, level, limit)) + OVERRUN_WEIGHT * overrun
         loss += state.price * (level + (SWITCH_COST if level != ran else 0.0)) / 3
         if level == first or loss < least:
             choice = level
