@@ -31,8 +31,8 @@ def simulate(
     The conditions are frames, overhead_ms, noise_ms, reduce, degrade, budget_ms, refresh_hz and
     cores, as in `tempo simulate`.
     """
-    found = find_schedulers(schedulers), find_workloads(workloads)
-    return Results(engine.simulate(*found, engine.Conditions(**conditions), reps, seed))
+    cases = engine.all_cases(find_schedulers(schedulers), find_workloads(workloads), reps)
+    return Results(engine.run_cases(cases, engine.Conditions(**conditions), seed))
 
 
 def trace(

@@ -48,7 +48,7 @@ class Tally:
         frames, self.to_skip = frames[self.to_skip :], max(0, self.to_skip - len(frames))
         levels, intervals_ms = frames[:, LEVEL].astype(np.int8), frames[:, INTERVAL_MS].copy()
         self.switches += int(np.count_nonzero(np.diff(levels, prepend=self.last_level)))
-        self.last_level = levels[-1:]
+        self.last_level = levels[-1:] if len(levels) else self.last_level
         self.level_counts += [np.count_nonzero(levels == n) for n in range(len(self.level_counts))]
         self.missed += int(misses(frames, self.period_ms).sum())
         self.elapsed_ms += intervals_ms.sum()

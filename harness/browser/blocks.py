@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.analysis import contest, gate
 from harness.browser.campaign import USUAL_HARNESS_S, Campaign, Progress, fingerprints
-from harness.browser.rig import open_rig
+from harness.browser.machines import open_machines
 from harness.study.errors import InputError
 from harness.study.files import digest, dump
 from harness.study.plans import shuffled
@@ -29,6 +29,7 @@ def run_blocks(
     folder: Path | None,
     limit_s: float | None,
     progress: Progress,
+    cluster: str | None = None,
 ) -> Results:
     """The default folder is named by the code and settings, so that an edit starts a new one."""
     if settings.throttle > 1 and (busy := [w.name for w in workloads if not w.script]):
@@ -39,10 +40,10 @@ def run_blocks(
     else:
         part, undecided = "compare", partial(contest.undecided_arms, contest=question)
     run_s = settings.duration_s + USUAL_HARNESS_S
-    with open_rig(settings.pacing) as rig:
-        identity = dump([fingerprints(schedulers, workloads), settings, rig.platform()])
+    with open_machines(settings.pacing, cluster) as machines:
+        identity = dump([fingerprints(schedulers, workloads), settings, machines.platform()])
         with open_store(folder or Path("results", f"{part}-{digest(identity)[:8]}")) as store:
-            campaign = Campaign(store, rig, settings, schedulers, workloads)
+            campaign = Campaign(store, machines, settings, schedulers, workloads)
             campaign.declare(**{"gate" if isinstance(question, Gate) else "contest": question})
             runs = store.results.runs
             end_s = time.monotonic() + (limit_s or DEFAULT_BLOCKS * len(question.arms) * run_s)
@@ -51,10 +52,14 @@ def run_blocks(
                 progress(runs, len(runs) + max(1, round((end_s - time.monotonic()) / run_s)))
 
             # Starting from block 0 replays the decisions of an earlier call, and fills its gaps.
-            for block in itertools.count():
-                arms = undecided([run for run in runs if run.spec.rep < block])
+            for first in itertools.count(0, machines.count):
+                arms = undecided([run for run in runs if run.spec.rep < first])
                 if not arms or time.monotonic() > end_s:
                     break
-                specs = [RunSpec(part, *arm, block) for arm in shuffled(arms, seed_for(block))]
+                specs = [
+                    RunSpec(part, *arm, block)
+                    for block in range(first, first + machines.count)
+                    for arm in shuffled(arms, seed_for(block))
+                ]
                 campaign.complete(specs, show)
             return store.results

@@ -1,19 +1,18 @@
-"""The run loop: measures specs into a store, repeating those that fail or are disturbed."""
+"""The run loop: measures specs into a store."""
 
 import logging
-import socket
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from harness.analysis.metrics import Tally, confusion, misses
-from harness.browser.job import Outcome, make_job, measuring_page
-from harness.browser.rig import Rig, busy_machine
+from harness.browser.attempts import MOST_FAILURES, Attempt
+from harness.browser.job import Job, make_job, measuring_page
+from harness.browser.machines import Machines
 from harness.browser.sites import Module, scheduler_files, workload_files
 from harness.browser.sizing import fit_size
 from harness.core.frame import DECIDE_MS, LEVEL, SIGNALS, Array
@@ -36,9 +35,7 @@ from harness.study.workloads import Workload
 
 log = logging.getLogger(__name__)
 
-MOST_FAILURES = 3
-MOST_DISTURBANCES = 6
-LOST_IN_A_ROW = 3
+MOST_FAILURES_IN_A_ROW = 3 * MOST_FAILURES
 USUAL_HARNESS_S = 0.7
 
 Progress = Callable[[Sequence[Run], int], None]  # the plan's finished runs, and how many it has
@@ -59,20 +56,20 @@ class Campaign:
     def __init__(
         self,
         store: Store,
-        rig: Rig,
+        machines: Machines,
         settings: Settings,
         schedulers: Sequence[Scheduler],
         workloads: Sequence[Workload],
         shadows: Sequence[Scheduler] = (),
     ) -> None:
         self.store = store
-        self.rig = rig
+        self.machines = machines
         self.settings = settings
         self.schedulers = {scheduler.name: scheduler for scheduler in schedulers}
         self.workloads = {workload.name: workload for workload in workloads}
         self.shadows = shadows
         self.sizes: dict[str, float] = {}
-        self.lost_in_a_row = 0
+        self.failures_in_a_row = 0
 
     def declare(self, **question: Any) -> None:
         """Check, compile and size all that can be before the first run, and claim the folder.
@@ -80,7 +77,7 @@ class Campaign:
         The keywords are the manifest's fields that say what is being asked.
         """
         code = fingerprints(list(self.schedulers.values()), list(self.workloads.values()))
-        manifest = Manifest(self.settings, self.rig.platform(), code, **question)
+        manifest = Manifest(self.settings, self.machines.platform(), code, **question)
         self.store.check(manifest)
         portable = [s for s in (*self.schedulers.values(), *self.shadows) if s.module]
         in_parallel(lambda s: replay(s, BASE_SEED, np.zeros((0, SIGNALS))), portable)
@@ -88,61 +85,49 @@ class Campaign:
         self.sizes = manifest.sizes = dict(stored.sizes) if stored else {}
         for workload in self.workloads.values():
             if workload.sized_as and workload.sized_as not in self.sizes:
-                self.sizes[workload.sized_as] = fit_size(self.rig, workload, self.settings)
+                fit = partial(fit_size, workload.sized_as, self.settings)
+                self.sizes[workload.sized_as] = self.machines.with_rig(fit)
         self.store.declare(manifest)
 
     def complete(self, specs: Sequence[RunSpec], progress: Progress) -> list[Run]:
         """Measure those of the specs that have no good run yet."""
-        stored = {run.spec: run for run in self.store.results.runs}
-        done = [stored[spec] for spec in specs if spec in stored]
-        for spec in specs:
-            if spec not in stored:
-                progress(done, len(specs))
-                if run := self._persist(spec):
-                    done.append(run)
-        progress(done, len(specs))
-        return done
-
-    def _persist(self, spec: RunSpec) -> Run | None:
-        setbacks: Counter[str] = Counter()
-        while setbacks["failed"] < MOST_FAILURES:
-            run, outcome = self._attempt(spec)
-            self.store.add(run, outcome.frames)
+        wanted = set(specs)
+        done = {run.spec: run for run in self.store.results.runs if run.spec in wanted}
+        progress(list(done.values()), len(specs))
+        for spec, attempt in self.machines.measure(specs, wanted - done.keys(), self._job):
+            run = self._record(spec, attempt)
             if run.status == "ok":
-                self.lost_in_a_row = 0
-                return run
-            if outcome.final:
+                done[spec], self.failures_in_a_row = run, 0
+                progress(list(done.values()), len(specs))
+                continue
+            self.failures_in_a_row += run.status == "failed"
+            if attempt.outcome.final or self.failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
                 raise MeasurementError(run.cause)
-            setbacks[run.status] += 1
             log.info("%s: %s (%s).", spec, run.status, run.cause)
-            if setbacks["disturbed"] >= MOST_DISTURBANCES:
-                raise busy_machine(str(run.cause))
-            if run.status == "disturbed":
-                self.rig.wait_until_quiet()
-        self.lost_in_a_row += 1
-        if self.lost_in_a_row >= LOST_IN_A_ROW:
-            raise MeasurementError(f"{LOST_IN_A_ROW} runs in a row could not be made: {run.cause}")
-        return None
+        return list(done.values())
 
-    def _attempt(self, spec: RunSpec) -> tuple[Run, Outcome]:
-        started_at, began_s = datetime.now(UTC).isoformat(), time.monotonic()
+    def _job(self, spec: RunSpec) -> Job:
         scheduler, workload = self.schedulers[spec.scheduler], self.workloads[spec.workload]
         size = self.sizes[workload.sized_as] if workload.sized_as else 1.0
-        job = make_job(scheduler, workload, seed_for(spec.rep), self.settings, size)
-        outcome = self.rig.measure(job)
+        return make_job(scheduler, workload, seed_for(spec.rep), self.settings, size)
+
+    def _record(self, spec: RunSpec, attempt: Attempt) -> Run:
+        began_s, outcome = time.monotonic(), attempt.outcome
         run = Run(
             spec,
             outcome.status,
             cause=outcome.cause,
-            started_at=started_at,
-            host=socket.gethostname(),
+            started_at=attempt.started_at,
+            host=attempt.host,
             health=outcome.health,
             refresh_hz=outcome.period_ms and 1000 / outcome.period_ms,
         )
         if outcome.frames is not None:
             run = self._analysed(run, outcome.frames, outcome.period_ms)
-            run = replace(run, harness_s=time.monotonic() - began_s - self.settings.duration_s)
-        return run, outcome
+            spent_s = attempt.elapsed_s + time.monotonic() - began_s
+            run = replace(run, harness_s=spent_s - self.settings.duration_s)
+        self.store.add(run, outcome.frames)
+        return run
 
     def _analysed(self, run: Run, frames: Array, period_ms: float | None) -> Run:
         seed, missed = seed_for(run.spec.rep), misses(frames, period_ms)

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from harness.browser.campaign import Campaign, Progress
-from harness.browser.rig import open_rig
+from harness.browser.machines import open_machines
 from harness.core.weights import Weights
 from harness.sim.training import pretrain_from
 from harness.study.errors import InputError
@@ -28,14 +28,15 @@ def run_part(
     settings: Settings,
     progress: Progress,
     weights_file: Path | None = None,
+    cluster: str | None = None,
 ) -> tuple[Results, int]:
     """The folder's results, and how many runs of the plan could not be made."""
     workloads = find_workloads(plan.workloads)
     plan = Plan([workload.name for workload in workloads], plan.reps)
     specs = study_specs(part, plan)
     given = read_weights(weights_file) if weights_file else None
-    with open_rig(settings.pacing) as rig, open_store(folder) as store:
-        store.check(Manifest(settings, rig.platform()))
+    with open_machines(settings.pacing, cluster) as machines, open_store(folder) as store:
+        store.check(Manifest(settings, machines.platform()))
         weights, source = None, None
         if part == "part2":
             weights, source = (given, weights_file.name) if weights_file else _pretrained(store)
@@ -47,7 +48,7 @@ def run_part(
                 s if s.options.get("frozen") else s.with_options(when_idle=True) for s in schedulers
             ]
         shadows = [find_scheduler(name) for name in ("b1", "predictor")]
-        campaign = Campaign(store, rig, settings, schedulers, workloads, shadows)
+        campaign = Campaign(store, machines, settings, schedulers, workloads, shadows)
         campaign.declare(plans={part: plan}, weights=source)
         done = campaign.complete(specs, progress)
     return store.results, len(specs) - len(done)

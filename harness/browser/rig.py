@@ -139,10 +139,10 @@ def busy_machine(cause: str) -> MeasurementError:
 
 
 @contextlib.contextmanager
-def open_rig(pacing: Pacing) -> Iterator[Rig]:
+def open_rig(pacing: Pacing, wait_s: float = 0.0) -> Iterator[Rig]:
     path = Path(tempfile.gettempdir(), "tempo-harness.lock")
     try:
-        lock = filelock.FileLock(path, mode=0o666).acquire(blocking=False)
+        lock = filelock.FileLock(path, mode=0o666).acquire(timeout=wait_s)
     except filelock.Timeout:
         raise MeasurementError(
             "another harness is measuring on this machine, and two would spoil each other's runs"

@@ -9,7 +9,7 @@ from harness.core.frame import INTERVAL_MS
 from harness.study.errors import MeasurementError
 from harness.study.records import BASE_SEED, WARMUP_FRAMES, Settings
 from harness.study.schedulers import find_scheduler
-from harness.study.workloads import Workload
+from harness.study.workloads import find_workload
 
 log = logging.getLogger(__name__)
 
@@ -19,12 +19,13 @@ TRIAL_S = 2.0
 MOST_TRIALS = 14
 
 
-def fit_size(rig: Rig, workload: Workload, settings: Settings) -> float:
+def fit_size(name: str, settings: Settings, rig: Rig) -> float:
     """The size at which the peak load, at full quality, takes PEAK_BUDGETS.
 
     It goes by the frame interval, which also sees the compositor. Throttling is left off, so that
     it still makes the workload harder.
     """
+    workload = find_workload(name)
     log.info("Sizing %s to this machine.", workload.name)
     trial = replace(settings, duration_s=TRIAL_S, throttle=1.0)
     size, fitted = 1.0, None

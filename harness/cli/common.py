@@ -57,6 +57,9 @@ Throttle = Annotated[float, ranged("Slow the page's CPU by this factor.", 1, 50)
 BlockFolder = Annotated[
     Path | None, typer.Option(help="The result folder; by default, one under results/.")
 ]
+ClusterAddress = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
 AllowBusy = Annotated[
     bool, typer.Option("--allow-busy", help="Keep runs that other work on the machine disturbed.")
 ]

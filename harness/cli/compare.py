@@ -7,6 +7,7 @@ import typer
 from harness.cli.common import (
     AllowBusy,
     BlockFolder,
+    ClusterAddress,
     Column,
     Json,
     PacingOption,
@@ -44,6 +45,7 @@ def compare(
     scale: Scale = None,
     out: BlockFolder = None,
     allow_busy: AllowBusy = False,
+    cluster: ClusterAddress = None,
     json: Json = False,
 ) -> None:
     """Measure schedulers in Chromium until it is clear which one to ship.
@@ -68,7 +70,7 @@ def compare(
     contest = Contest(arms, margin, quality_weight, baseline)
     settings = Settings(duration, pacing, throttle=throttle, allow_busy=allow_busy)
     with showing_progress(duration, "at most ") as progress:
-        results = run_blocks(contest, rivals, loads, settings, out, max_time, progress)
+        results = run_blocks(contest, rivals, loads, settings, out, max_time, progress, cluster)
     summary = publish_results(results, json, results.folders[0])
     if summary.no_verdict:
         raise MeasurementError(summary.no_verdict)

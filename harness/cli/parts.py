@@ -7,6 +7,7 @@ import typer
 
 from harness.cli.common import (
     AllowBusy,
+    ClusterAddress,
     Json,
     Quick,
     WeightsFile,
@@ -35,13 +36,14 @@ def part1(
     quick: Quick = False,
     cadence: Cadence = "frame",
     allow_busy: AllowBusy = False,
+    cluster: ClusterAddress = None,
     json: Json = False,
 ) -> None:
     """Measure B0, B1 and the Predictor in Chromium: 120 runs of 60 s.
 
     Run the same command again to continue after an interruption.
     """
-    _run("part1", reps, duration, workloads, out, quick, cadence, allow_busy, json, None)
+    _run("part1", reps, duration, workloads, out, quick, cadence, allow_busy, cluster, json, None)
 
 
 def part2(
@@ -53,13 +55,16 @@ def part2(
     weights: WeightsFile = None,
     cadence: Cadence = "frame",
     allow_busy: AllowBusy = False,
+    cluster: ClusterAddress = None,
     json: Json = False,
 ) -> None:
     """Pretrain on Part 1, then measure the pretrained Predictor: 88 runs of 60 s.
 
     Without a Part 1 in the folder, it uses the weights in the package.
     """
-    _run("part2", reps, duration, workloads, out, quick, cadence, allow_busy, json, weights)
+    _run(
+        "part2", reps, duration, workloads, out, quick, cadence, allow_busy, cluster, json, weights
+    )
 
 
 def _run(
@@ -71,6 +76,7 @@ def _run(
     quick: bool,
     cadence: Literal["frame", "idle"],
     allow_busy: bool,
+    cluster: str | None,
     as_json: bool,
     weights: Path | None,
 ) -> None:
@@ -85,7 +91,7 @@ def _run(
     settings = Settings(duration_s, cadence=cadence, quick=quick, allow_busy=allow_busy)
     folder = study_folder(out, quick)
     with showing_progress(duration_s) as progress:
-        results, missing = run_part(part, folder, plan, settings, progress, weights)
+        results, missing = run_part(part, folder, plan, settings, progress, weights, cluster)
     publish_results(results, as_json, folder)
     if missing:
         cause = results.setbacks[-1].cause

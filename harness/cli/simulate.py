@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from harness.cli.common import (
+    ClusterAddress,
     Column,
     Json,
     Process,
@@ -42,11 +43,13 @@ def simulate(
     process: Process = None,
     scale: Scale = None,
     out: Annotated[Path | None, typer.Option(help="Write the report to this folder.")] = None,
+    cluster: ClusterAddress = None,
     json: Json = False,
 ) -> None:
     """Run schedulers on workloads on an ideal clock, with no browser."""
     from harness.report.simulation import simulation_document, summarise_simulation
     from harness.sim import engine
+    from harness.sim.cluster import simulate_on
     from harness.study.schedulers import find_schedulers
     from harness.study.workloads import find_workloads
 
@@ -58,5 +61,10 @@ def simulate(
         find_schedulers(schedulers, weights),
         find_workloads(workloads, column=column, process=process, scale=scale),
     )
-    result = summarise_simulation(engine.simulate(*found, conditions, reps, seed, jobs), conditions)
+    cases = engine.all_cases(*found, reps)
+    if cluster:
+        runs = simulate_on(cluster, cases, conditions, seed)
+    else:
+        runs = engine.run_cases(cases, conditions, seed, jobs)
+    result = summarise_simulation(runs, conditions)
     publish(result, simulation_document(result), json, out)

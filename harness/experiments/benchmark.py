@@ -4,7 +4,7 @@ from harness.analysis.cells import group, values
 from harness.analysis.charts import Chart, Panel, Series
 from harness.experiments.imitation import VARYING
 from harness.experiments.lab import Lab, Result, outcome
-from harness.sim.engine import Conditions, simulate
+from harness.sim.engine import Conditions, all_cases, run_cases
 from harness.study.plans import STUDY_REPS, STUDY_SCHEDULERS
 from harness.study.schedulers import find_scheduler
 from harness.study.workloads import find_workload
@@ -13,7 +13,7 @@ from harness.study.workloads import find_workload
 def run(lab: Lab) -> Result:
     schedulers = [find_scheduler(name) for name in STUDY_SCHEDULERS[:3]]
     workloads = [find_workload(name) for name in VARYING]
-    cells = group(simulate(schedulers, workloads, Conditions(), STUDY_REPS, lab.seed))
+    cells = group(run_cases(all_cases(schedulers, workloads, STUDY_REPS), Conditions(), lab.seed))
     rows = [
         {"workload": workload, "scheduler": scheduler}
         | outcome(*(run.metrics for run in runs if run.metrics))

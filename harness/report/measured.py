@@ -124,13 +124,14 @@ def _provenance(health: RunHealth, manifest: Manifest | None) -> Section:
     ]
     if manifest:
         settings, platform = manifest.settings, manifest.platform
+        machine = f", {platform.cpu}, {platform.cores} cores" if platform.cores else ""
         pacing = f"vsync at {health.refresh_hz:.1f} Hz" if health.refresh_hz else settings.pacing
         extras = [f"CPU throttled {settings.throttle:g} times"] * (settings.throttle > 1)
         extras += ["SGD steps in idle callbacks"] * (settings.cadence == "idle")
         extras += ["other work on the machine allowed"] * settings.allow_busy
         extras += [f"pretrained weights from {manifest.weights}"] * bool(manifest.weights)
         lines += [
-            f"{platform.browser} on {platform.system}, {platform.cpu}, {platform.cores} cores.",
+            f"{platform.browser} on {platform.system}{machine}.",
             f"Runs of {settings.duration_s:g} s; {'; '.join([pacing, *extras])}.",
             f"The harness added {health.harness_s or 0:.2f} s to a run (median). Replayed in "
             f"Python, {health.replay_mismatches} of the page's decisions came out differently.",

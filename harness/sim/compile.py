@@ -5,7 +5,6 @@ the linked program goes into one file of its own, named by a hash of its text.
 """
 
 import ast
-import hashlib
 import logging
 import threading
 from collections.abc import Callable, Mapping
@@ -16,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from harness.export.link import Program, link
-from harness.study.files import import_file, write_atomically
+from harness.study.files import digest, import_file, write_atomically
 
 log = logging.getLogger(__name__)
 _lock = threading.Lock()
@@ -40,6 +39,10 @@ def compiled(
         return _compiled[key]
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("tempo-harness")
+
+
 def _source(program: Program, checked: bool) -> str:
     # The subset allocates nothing, so reference counting (the NRT) would be pure overhead.
     shared = "_nrt=False, " + ("boundscheck=True" if checked else "error_model='numpy'")
@@ -60,8 +63,7 @@ def _number(value: float) -> str:
 
 
 def _load(source: str) -> ModuleType:
-    digest = hashlib.sha256(source.encode()).hexdigest()[:20]
-    path = Path(platformdirs.user_cache_dir("tempo-harness", ensure_exists=True), f"k{digest}.py")
+    path = cache_folder() / f"k{digest(source.encode())[:20]}.py"
     if not path.exists():
         log.info("Compiling; later runs start from the cache.")
         write_atomically(path, source.encode())

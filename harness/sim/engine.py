@@ -19,7 +19,7 @@ from harness.core.rng import seeded
 from harness.sim.binding import bound
 from harness.sim.kernels import World, run_frames
 from harness.study.errors import InputError
-from harness.study.records import BASE_SEED, WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
+from harness.study.records import WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
 from harness.study.schedulers import ORACLE, Scheduler
 from harness.study.workloads import Workload
 
@@ -28,6 +28,7 @@ MOST_RUNS = 1_000_000
 HANG_S = 30.0
 OVERHEAD_SALT = 0x85EBCA6B
 
+Case = tuple[Workload, Scheduler, int]  # and the repetition
 T = TypeVar("T")
 R = TypeVar("R")
 _chunk_began: dict[int, tuple[float, str]] = {}  # by thread
@@ -146,20 +147,20 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], jobs: int | None
         return pending.get()
 
 
-def simulate(
-    schedulers: Sequence[Scheduler],
-    workloads: Sequence[Workload],
-    conditions: Conditions,
-    reps: int,
-    seed: int = BASE_SEED,
-    jobs: int | None = None,
-) -> list[Run]:
+def all_cases(
+    schedulers: Sequence[Scheduler], workloads: Sequence[Workload], reps: int
+) -> list[Case]:
     if not 1 <= reps * len(schedulers) * len(workloads) <= MOST_RUNS:
         raise InputError(f"a simulation has from 1 to {MOST_RUNS:,} runs; change the repetitions")
+    return list(itertools.product(workloads, schedulers, range(reps)))
 
-    def run(case: tuple[Workload, Scheduler, int]) -> Run:
+
+def run_cases(
+    cases: Sequence[Case], conditions: Conditions, seed: int, jobs: int | None = None
+) -> list[Run]:
+    def run(case: Case) -> Run:
         workload, scheduler, rep = case
         metrics = Simulation(scheduler, workload, conditions, seed_for(rep, seed)).metrics()
         return Run(RunSpec("simulate", workload.name, scheduler.name, rep), metrics=metrics)
 
-    return in_parallel(run, itertools.product(workloads, schedulers, range(reps)), jobs)
+    return in_parallel(run, cases, jobs)

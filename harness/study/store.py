@@ -75,7 +75,13 @@ class Store:
             file.write(dump(run))
             file.flush()
             os.fsync(file.fileno())
-        (self.results.runs if run.status == "ok" else self.results.setbacks).append(run)
+        if run.status == "ok":
+            self.results.runs[:] = [
+                *(old for old in self.results.runs if old.spec != run.spec),
+                run,
+            ]
+        else:
+            self.results.setbacks.append(run)
 
 
 @contextmanager

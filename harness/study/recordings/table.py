@@ -138,8 +138,8 @@ def _read_list(top: list[str], rest: Iterator[str], column: str | None, path: Pa
         else:
             title = cell
     pairs = [cell.split(",") for cell in cells[:HEADER_WITHIN_LINES]]
-    if len(pairs) > 2 and all(len(pair) > 1 and pair[0].isdigit() for pair in pairs):
-        counts_up = np.all(np.diff([float(pair[0]) for pair in pairs]) > 0)
+    if pairs and all(len(pair) > 1 and pair[0].isdigit() for pair in pairs):
+        counts_up = len(pairs) > 2 and np.all(np.diff([float(pair[0]) for pair in pairs]) > 0)
         if counts_up or re.fullmatch(r'"?\w+"?,"?\w+"?', title):
             raise _no_column(path, column, title or cells[0])
     if column and _key(column) != _key(title):

@@ -1,0 +1,170 @@
+"""The figures of docs/performance.md. Run it through scripts/bench, on an idle machine."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from playwright.async_api import Page
+
+from harness.analysis.metrics import Tally
+from harness.browser.demo import demo_site
+from harness.browser.rig import open_rig
+from harness.browser.server import serving
+from harness.browser.speed import decision_us
+from harness.core.network import initial_parameters, new_network
+from harness.core.rng import seeded
+from harness.experiments.imitation import b1_targets, b1_trajectory, imitate, simulation
+from harness.export.javascript import literal, translate
+from harness.export.link import link
+from harness.sim.training import run_epochs, sample_rows
+from harness.study.plans import STUDY_WORKLOADS, study_specs
+from harness.study.records import Manifest, Plan, Platform, Run, Settings, seed_for
+from harness.study.schedulers import find_schedulers
+from harness.study.store import open_store
+from harness.study.workloads import find_workloads
+
+REPEATS = 9
+
+
+def spread(measure: Callable[[], float], form: str, repeats: int = REPEATS) -> str:
+    low, median, high = np.percentile([measure() for _ in range(repeats)], [0, 50, 100])
+    return f"{median:{form}} ({low:{form}} to {high:{form}})"
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def core() -> None:
+    x, frames = b1_trajectory(), 200_000
+    samples = 100 * len(x)
+    with open_rig("uncapped") as rig:
+        for scheduler in find_schedulers("predictor,forecast,b1"):
+            log = simulation(scheduler, frames=6000, overhead_ms=0.3, noise_ms=0.1).frames()
+            native = spread(
+                lambda s=scheduler: frames / seconds(simulation(s, frames=frames).metrics), ",.0f"
+            )
+            in_page = spread(lambda s=scheduler, log=log: decision_us(rig, s, log), ".1f", 5)
+            print(
+                f"{scheduler.name}: {native} frames/s simulated; {in_page} µs a frame in Chromium"
+            )
+
+        net = new_network(initial_parameters(seeded(42)), 5e-3, 5.0)
+        data = net, sample_rows(x, b1_targets(x)), np.arange(len(x), dtype=float), seeded(42)
+        script = f"""() => {{ {translate(link({"train": run_epochs}), ["train"])}
+            const data = [{", ".join(map(literal, data))}];
+            train(...data, 20, 16);
+            const began = performance.now();
+            train(...data, 100, 16);
+            return (performance.now() - began) / 1000; }}"""
+        imitate(x, 42)
+        native = spread(lambda: samples / seconds(lambda: imitate(x, 42)) / 1e6, ".1f")
+        in_page = spread(
+            lambda: samples / rig.in_fresh_page(lambda page: page.evaluate(script), 60) / 1e6,
+            ".1f",
+            3,
+        )
+        print(f"distillation: {native} million samples/s; {in_page} in Chromium")
+
+
+def command(line: str, repeats: int = 3) -> None:
+    """The whole process, with a warm cache."""
+    peaks_mb = []
+
+    def run() -> None:
+        words = [sys.executable, "-m", "harness.run", *line.split()]
+        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, f"tempo {line} failed"
+        peaks_mb.append(usage.ru_maxrss / 1000)
+
+    if repeats > 1:
+        run()
+    print(f"tempo {line}: {spread(lambda: seconds(run), '.2f', repeats)} s, {peaks_mb[-1]:.0f} MB")
+
+
+def simulated_study(folder: str, reps: int) -> None:
+    """Both parts, with 60 s of simulated frames a run."""
+    plan = Plan(list(STUDY_WORKLOADS), reps)
+    with open_store(Path(folder)) as store:
+        platform = Platform("simulated", [], "", "", 2)
+        store.declare(Manifest(Settings(), platform, plans={"part1": plan, "part2": plan}))
+        for spec in study_specs("part1", plan) + study_specs("part2", plan):
+            conditions = {"frames": 8000, "overhead_ms": 0.4, "noise_ms": 0.1}
+            run = simulation(spec.scheduler, spec.workload, seed_for(spec.rep), **conditions)
+            frames = run.frames().round(3)
+            store.add(Run(spec, metrics=Tally(None).add(frames).metrics()), frames)
+
+
+def commands() -> None:
+    for line in ("--help", "export forecast", "simulate", "simulate --reps 100"):
+        command(line)
+    command("experiments four --no-plots", REPEATS)
+    command("experiments", 1)
+    command("leaderboard", 1)
+    for frames in (3600, 36_000_000):
+        command(f"simulate --schedulers b1 --workloads walk --reps 1 --frames {frames}", 1)
+    for folder, reps in (("runs208", 10), ("runs2008", 100)):
+        simulated_study(folder, reps)
+        for name in ("report", "drift", "pretrain"):
+            command(f"{name} {folder}", 1)
+        print(f"  report.html: {Path(folder, 'report.html').stat().st_size / 1e6:.1f} MB")
+
+
+def inputs() -> None:
+    filler = {"name": "FunctionCall", "cat": "devtools", "args": {"data": {"url": "x" * 90}}}
+    for megabytes in (50, 500):
+        with Path(f"{megabytes}MB.json").open("w") as file:
+            file.write('{"traceEvents": [{}')
+            while (ts := file.tell()) < megabytes * 1e6:
+                at = {"pid": 1, "tid": 1, "ts": ts}
+                events = [{"name": "RunTask", "dur": 500}, {"name": "BeginMainThreadFrame"}]
+                file.write("," + json.dumps([e | at for e in events + [filler] * 8])[1:-1])
+            file.write("]}")
+        command(f"simulate --schedulers b1 --reps 1 --workloads {megabytes}MB.json", 1)
+    for rows in (100_000, 1_000_000):
+        lines = "".join(f"game.exe,7,{i},{5 + i % 97 / 7:.3f}\n" for i in range(rows))
+        Path(f"{rows}.csv").write_text(f"Application,ProcessID,Frame,MsBetweenPresents\n{lines}")
+        command(f"simulate --schedulers b1 --reps 1 --workloads {rows}.csv", 1)
+
+
+def demo() -> None:
+    """Most frames update no chart, so the mean cost above the median frame's is the charts'."""
+    site = demo_site(find_schedulers("predictor"), find_workloads("constant,particles"))
+    site.files["workload0.mjs"] = site.files["workload1/particles.js"] = (
+        b"export function draw() {}"
+    )
+
+    async def watch(page: Page) -> str:
+        async with serving(site) as url:
+            await page.set_viewport_size({"width": 1440, "height": 1100})
+            await page.goto(url)
+            await page.wait_for_timeout(15_000)
+            async with page.expect_download() as download:
+                await page.click("#frames")
+            return (await (await download.value).path()).read_text()
+
+    with open_rig("vsync") as rig:
+        costs = np.loadtxt(rig.in_fresh_page(watch, 60).splitlines()[61:], delimiter=",")[:, 1]
+    print(
+        f"demo, no animation: {costs.mean():.2f} ms a frame, median {np.median(costs):.2f}"
+    )
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (core, commands, inputs, demo)}
+    if unknown := set(sys.argv[1:]) - sections.keys():
+        sys.exit(f"unknown section {min(unknown)}; there are {', '.join(sections)}")
+    print("A figure is a median, with the range of its repeats.")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in sys.argv[1:] or sections:
+            sections[name]()

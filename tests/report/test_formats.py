@@ -1,0 +1,45 @@
+import csv
+
+from harness.analysis.summary import summarise
+from harness.report.folder import write_report
+from harness.report.measured import measured_document
+from harness.report.terminal import show
+from harness.study.records import Plan
+from harness.study.store import open_store
+from tests.support import made_up_runs, manifest, simulation
+
+NAMES = ["<script>alert(1)</script>", "=1+1", "[/bold]|$x^$"]
+
+
+def test_names_stay_text_in_every_format(page, tmp_path, capsys):
+    frames = simulation("b1", frames=300).frames()
+    with open_store(tmp_path) as store:
+        store.declare(manifest(plans={"part1": Plan(NAMES, 4)}))
+        for name in NAMES:
+            for scheduler, jank in (("b1", 0.01), ("predictor", 0.05)):
+                for run in made_up_runs(scheduler, [jank, jank, jank, 2 * jank], workload=name):
+                    store.add(run, frames)
+    summary = summarise(store.results)
+    document = measured_document(summary, store.results)
+    page.goto(write_report(tmp_path, summary, document).as_uri())
+
+    assert page.locator("script").count() == 0
+    assert page.locator(".verdict").inner_text() == summary.verdict
+    assert page.locator("svg").count() >= 15
+    show(document)
+    printed = capsys.readouterr().out
+    for name in NAMES:
+        assert page.get_by_role("cell", name=name, exact=True).count() > 0
+        assert page.locator("svg text", has_text=name).count() > 0
+        assert name in printed
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+    assert r"| \<script>alert(1)\</script> |" in (tmp_path / "report.md").read_text()
+    with page.expect_download() as download:
+        page.get_by_text("Download as CSV").first.click()
+    saved = (tmp_path / "tables" / "jank-and-quality.csv").read_text()
+    assert download.value.path().read_text() == saved
+    rows = list(csv.DictReader(saved.splitlines()))
+    assert "'=1+1" in [row["Workload"] for row in rows]
+    assert float(rows[0]["Jank % low"]) <= float(rows[0]["Jank %"]) == 1.25
