@@ -8,7 +8,8 @@ const UNCAPPED_BELOW_MS = 8;
 const LONG_FRAME_MS = 30;
 
 /**
- * The period of frames that do no work: the mean of those near the median.
+ * The period of frames that do no work: the mean of those near the lower quartile, since other
+ * work on the machine can only make frames longer.
  * @param {() => void} blink
  * @param {boolean} vsync
  */
@@ -21,8 +22,8 @@ async function idlePeriodMs(blink, vsync) {
     blink();
   }
   const steps = times.slice(1).map((time, i) => time - times[i]);
-  const median = steps.toSorted((a, b) => a - b)[PROBE_FRAMES / 2];
-  const typical = steps.filter((step) => Math.abs(step - median) <= 0.1 * median);
+  const quartile = steps.toSorted((a, b) => a - b)[PROBE_FRAMES / 4];
+  const typical = steps.filter((step) => Math.abs(step - quartile) <= 0.1 * quartile);
   return typical.reduce((sum, step) => sum + step) / typical.length;
 }
 

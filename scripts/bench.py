@@ -154,9 +154,7 @@ def demo() -> None:
 
     with open_rig("vsync") as rig:
         costs = np.loadtxt(rig.in_fresh_page(watch, 60).splitlines()[61:], delimiter=",")[:, 1]
-    print(
-        f"demo, no animation: {costs.mean():.2f} ms a frame, median {np.median(costs):.2f}"
-    )
+    print(f"demo, no animation: {costs.mean():.2f} ms a frame, median {np.median(costs):.2f}")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Only one harness may measure at a time, so the tests that do share a process."""
+    for item in items:
+        measures = item.path.parent.name == "browser" and item.path.name != "test_demo.py"
+        item.add_marker(pytest.mark.xdist_group("measuring" if measures else item.path.name))
+
+
 @dataclass
 class Done:
     code: int

@@ -46,7 +46,12 @@ def cache_folder() -> Path:
 def _source(program: Program, checked: bool) -> str:
     # The subset allocates nothing, so reference counting (the NRT) would be pure overhead.
     shared = "_nrt=False, " + ("boundscheck=True" if checked else "error_model='numpy'")
-    lines = ["import math", "from numba import njit as jit"]
+    # The machine code also depends on the NamedTuples that these modules define.
+    origins = {
+        f.original.__module__: f.original.__code__.co_filename for f in program.functions.values()
+    }
+    lines = [f"# {name} {digest(Path(file).read_bytes())}" for name, file in origins.items()]
+    lines += ["import math", "from numba import njit as jit"]
     lines += [f"{name} = {_number(value)}" for name, value in program.constants.items()]
     for name, function in program.functions.items():
         own = (

@@ -42,7 +42,7 @@ def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tm
 
 def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     address, workers = cluster
-    plan = "part1 --duration 0.5 --reps 2 --workloads constant --allow-busy --json"
+    plan = "part1 --duration 0.7 --reps 2 --workloads constant --allow-busy --json"
     process = spawn(*plan.split(), "--out", tmp_path, "--cluster", address)
 
     def measuring():

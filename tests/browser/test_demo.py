@@ -76,7 +76,7 @@ def test_every_control(page, url, tmp_path):
     page.get_by_role("button", name="Reset").click()
     expect(page.locator("#facts")).to_have_text("No frames yet")
 
-    page.get_by_label("Scheduler", exact=True).select_option("predictor")
+    page.get_by_role("combobox", name="Scheduler").select_option("predictor")
     page.get_by_role("slider").press("ArrowLeft")
     page.get_by_role("button", name="Run", exact=True).click()
     for workload in ("list", "layers", "particles", "sawtooth"):
@@ -101,8 +101,9 @@ def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
     rows = page.locator("#ranking tbody tr")
     expect(rows).to_have_count(page.locator("#scheduler option").count())
     expect(page.get_by_role("button", name="Run all")).to_be_visible()
-    order = " ".join(rows.all_inner_texts())
-    assert order.index("always-reduce") < order.index("always-degrade")
+    shown = [map(float, re.findall(r"([\d.]+)%", text)) for text in rows.all_inner_texts()]
+    losses = [jank - 0.1 * quality for jank, quality in shown]
+    assert losses == pytest.approx(sorted(losses), abs=0.25)
 
 
 def test_the_studys_url_a_hidden_tab_and_a_plain_browser(page, url):

@@ -8,8 +8,8 @@ import pytest
 from harness import api
 from harness.browser.rig import open_rig
 
-TINY = "--duration 0.8 --reps 1 --workloads sawtooth --allow-busy"
-PLAN = "part1 --duration 0.5 --reps 1 --workloads constant --allow-busy --out"
+TINY = "--duration 1 --reps 1 --workloads sawtooth --allow-busy"
+PLAN = "part1 --duration 0.7 --reps 1 --workloads constant --allow-busy --out"
 
 
 def rows(folder):
@@ -55,7 +55,7 @@ def test_both_parts_from_an_empty_folder_to_a_report(tempo, tmp_path):
     assert tempo("pretrain --quick").code == 0
     assert (folder / "pretrained.json").read_text() == (folder / "weights.json").read_text()
     refused = tempo(f"part1 {TINY} --quick --duration 2")
-    assert (refused.code, "duration_s was 0.8, now 2.0" in refused.err) == (2, True)
+    assert (refused.code, "duration_s was 1.0, now 2.0" in refused.err) == (2, True)
     assert len(rows(folder)) == 6
 
 

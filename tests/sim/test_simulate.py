@@ -71,6 +71,15 @@ def test_a_users_scheduler_and_recording(tempo, tmp_path):
     assert (round(b0["jank"], 1), round(own["jank"], 2)) == (0.5, 0.01)
 
 
+def test_an_edit_that_leaves_decide_alone_is_not_served_from_the_cache(tempo, tmp_path):
+    source, qualities = (EXAMPLES / "peak.py").read_text(), []
+    for headroom in ("0.9", "0.01"):
+        (tmp_path / "s.py").write_text(source.replace("float = 0.9", f"float = {headroom}"))
+        done = tempo("simulate --schedulers s.py --workloads constant --reps 1 --json")
+        qualities.append(done.json["cells"][0]["quality"])
+    assert qualities == pytest.approx([1, 0.35])
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [
