@@ -27,6 +27,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         measures = item.path.parent.name == "browser" and item.path.name != "test_demo.py"
         item.add_marker(pytest.mark.xdist_group("measuring" if measures else item.path.name))
+    items.sort(key=lambda item: item.path.parent.name != "browser")  # the longest group first
 
 
 @dataclass

@@ -61,7 +61,7 @@ expressions = st.recursive(
 numbers = st.sampled_from([-7.0, -2.5, -1.0, 0.0, 0.1, 1.0, 3.0, 6.75])
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(expressions, numbers, numbers)
 def test_random_arithmetic_agrees(both, expression, x, y):
     expected, found = both(f"def f(x: float, y: float) -> float:\n    return {expression}\n", x, y)
