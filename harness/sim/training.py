@@ -1,5 +1,6 @@
 """Offline training, with the same forward pass, backward pass and optimiser as online."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,8 @@ def run_epochs(
 ) -> None:
     for _ in range(epochs):
         shuffle(order, rng)
-        for first in range(0, len(order), batch):
+        for index in range(math.ceil(len(order) / batch)):
+            first = index * batch
             end = min(first + batch, len(order))
             for at in range(first, end, ROW):
                 samples = min(ROW, end - at)
