@@ -30,6 +30,11 @@ from harness.study.store import open_store
 from harness.study.workloads import find_workloads
 
 REPEATS = 9
+# A child's peak memory starts at its parent's, so a small process has to start the command.
+LAUNCHER = """import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def spread(measure: Callable[[], float], form: str, repeats: int = REPEATS) -> str:
@@ -77,18 +82,11 @@ def core() -> None:
 
 def command(line: str, repeats: int = 3) -> None:
     """The whole process, with a warm cache."""
-    peaks_mb = []
-
-    def run() -> None:
-        words = [sys.executable, "-m", "harness.run", *line.split()]
-        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, f"tempo {line} failed"
-        peaks_mb.append(usage.ru_maxrss / 1000)
-
-    if repeats > 1:
-        run()
-    print(f"tempo {line}: {spread(lambda: seconds(run), '.2f', repeats)} s, {peaks_mb[-1]:.0f} MB")
+    words = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "harness.run", *line.split()]
+    runs = [subprocess.check_output(words).split() for _ in range(repeats + (repeats > 1))]
+    times = iter(runs[-repeats:])
+    elapsed = spread(lambda: float(next(times)[0]), ".2f", repeats)
+    print(f"tempo {line}: {elapsed} s, {int(runs[-1][1]) / 1000:.0f} MB")
 
 
 def simulated_study(folder: str, reps: int) -> None:

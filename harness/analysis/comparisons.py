@@ -91,5 +91,8 @@ def in_words(comparison: Comparison, winner: str) -> str:
     text = f"{winner} beats {loser}: {abs(comparison.jank_diff_pp):.2f} points less jank"
     if comparison.quality_diff_pp is None:
         return f"{text}; quality was not recorded."
-    gain_pp = sign * comparison.quality_diff_pp
-    return f"{text}, at {abs(gain_pp):.1f} points {'more' if gain_pp >= 0 else 'less'} quality."
+    return f"{text}, {at_quality(sign * comparison.quality_diff_pp)}."
+
+
+def at_quality(gain_pp: float) -> str:
+    return f"at {abs(gain_pp):.1f} points {'more' if gain_pp >= 0 else 'less'} quality"

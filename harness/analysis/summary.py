@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.analysis.cells import Cell, Shadow, cell_with_intervals, group, shadows
-from harness.analysis.comparisons import Comparison, compare_pair
+from harness.analysis.comparisons import Comparison, at_quality, compare_pair
 from harness.analysis.contest import judge_pairs, what_to_ship
 from harness.analysis.drift import Drift, drift_gate
 from harness.analysis.gate import GateCheck, gate_in_words, judge_gate, overall
@@ -145,20 +145,26 @@ def _verdict(comparisons: list[Comparison]) -> str:
     judged = [c for c in comparisons if c.go is not None]
     if not judged:
         return comparisons[0].verdict if comparisons else "No verdict: there is nothing to compare."
-    contests: dict[tuple[str, str], dict[str | None, list[str]]] = {}
+    contests: dict[tuple[str, str], dict[str | None, list[Comparison]]] = {}
     for c in [c for c in judged if "b1" in (c.a, c.b)] or judged:
-        contests.setdefault((c.a, c.b), {}).setdefault(c.winner, []).append(c.workload)
+        contests.setdefault((c.a, c.b), {}).setdefault(c.winner, []).append(c)
     sentences = []
     for (a, b), outcomes in contests.items():
-        clauses = [
-            f"{winner} has less jank on {' and '.join(workloads)}"
-            for winner, workloads in outcomes.items()
-            if winner
-        ]
-        if None in outcomes:
-            clauses.append(f"no clear difference on {' and '.join(outcomes[None])}")
-        sentences.append(f"Between {a} and {b}: {'; '.join(clauses)}.")
+        clauses = [_wins(winner, won) for winner, won in outcomes.items() if winner]
+        summary = "; ".join(clauses) or "no clear difference in jank"
+        sentences.append(f"Between {a} and {b}: {summary}.")
     return " ".join(sentences)
+
+
+def _wins(winner: str, won: list[Comparison]) -> str:
+    *others, last = (c.workload for c in won)
+    text = f"{winner} has less jank on {', '.join(others)}{' and ' * bool(others)}{last}"
+    gains = [
+        c.quality_diff_pp * (1 if winner == c.a else -1)
+        for c in won
+        if c.quality_diff_pp is not None
+    ]
+    return f"{text}, {at_quality(float(np.mean(gains)))}" if gains else text
 
 
 def _notes(results: Results, stopped: bool) -> list[str]:
@@ -169,7 +175,7 @@ def _notes(results: Results, stopped: bool) -> list[str]:
             reps = max(plan.reps for plan in manifest.plans.values())
             notes.append(
                 f"This is not the full protocol ({STUDY_REPS} runs of {STUDY_DURATION_S:g} s per "
-                f"cell, on four workloads, with default settings): it has {reps} of "
+                f"cell, on four workloads, with default settings): it has {reps} runs of "
                 f"{manifest.settings.duration_s:g} s."
             )
         done = {run.spec for run in results.runs}

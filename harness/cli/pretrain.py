@@ -16,7 +16,7 @@ def pretrain(
         Path | None,
         typer.Option(help="The file to write; by default, the folder's pretrained.json."),
     ] = None,
-    epochs: Annotated[int, ranged("Passes over the frames.", 1, 10_000)] = 5,
+    epochs: Annotated[int | None, ranged("Passes: 5, or 250 on a quick folder.", 1, 10_000)] = None,
     quick: Quick = False,
     json: Json = False,
 ) -> None:

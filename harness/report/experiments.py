@@ -43,9 +43,13 @@ def rows_table(rows: list[Row], caption: str = "") -> Table:
 
 
 def _words(key: str) -> str:
-    return {"ema_fast": key, "bce": "BCE", "switches_per_s": "Switches/s"}.get(
-        key, key.replace("_", " ").capitalize()
-    )
+    return {
+        "ema_fast": key,
+        "bce": "BCE",
+        "ema_jank": "EMA jank",
+        "ema_quality": "EMA quality",
+        "switches_per_s": "Switches/s",
+    }.get(key, key.replace("_", " ").capitalize())
 
 
 def _text(value: Any) -> str:

@@ -99,7 +99,7 @@ def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
         axes.xaxis.set_major_formatter("{x:g}")
     if panel.y_scale == "symlog":
         axes.set_yscale("symlog", linthresh=0.1)
-        axes.set_ylim(bottom=-0.01)
+        axes.set_ylim(-0.01, max(1, 1.6 * axes.dataLim.ymax))
         axes.yaxis.set_major_formatter("{x:g}")
     if panel.x_from is not None:
         axes.set_xlim(panel.x_from, 101)

@@ -33,6 +33,7 @@ from harness.study.records import BASE_SEED, WARMUP_FRAMES
 from harness.study.results import Results
 
 PRETRAIN_EPOCHS = 5
+QUICK_EPOCHS = 250  # a fiftieth of the frames, and so the same number of steps
 PRETRAIN_BATCH = 64
 
 
@@ -123,9 +124,7 @@ def pretrain(
     }
 
 
-def pretrain_from(
-    results: Results, epochs: int = PRETRAIN_EPOCHS
-) -> tuple[Weights, dict[str, Any]]:
+def pretrain_from(results: Results, epochs: int | None = None) -> tuple[Weights, dict[str, Any]]:
     """On the frames of Part 1's B0 runs."""
     runs = [run for run in results.runs if (run.spec.part, run.spec.scheduler) == ("part1", "b0")]
     logs = []
@@ -135,7 +134,8 @@ def pretrain_from(
         logs.append(frames)
     if not logs:
         raise InputError("there are no B0 runs of Part 1 to train on; run part1 first")
-    return pretrain(logs, epochs=epochs)
+    quick = results.manifest is not None and results.manifest.settings.quick
+    return pretrain(logs, epochs=epochs or (QUICK_EPOCHS if quick else PRETRAIN_EPOCHS))
 
 
 def cross_entropy(p: Array, targets: Array) -> float:
