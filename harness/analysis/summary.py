@@ -110,24 +110,25 @@ def _summarise_study(results: Results) -> Summary:
     drift = drift_gate(results.runs)
     stopped = drift is not None and drift.verdict == "STOP"
     runs = comparable_runs(results)
+    no_verdict = too_many_failures(health)
     comparisons = []
     for label, a, b, parts in COMPARISONS:
         if not (stopped and len(parts) > 1):
             within = [run for run in runs if run.spec.part in parts]
-            comparisons += compare_pair(within, a, b, label, too_many_failures(health))
+            comparisons += compare_pair(within, a, b, label, no_verdict)
     return Summary(
         _verdict(comparisons),
         _notes(results, stopped),
         [
             replace(cell_with_intervals(members), published_jank=PUBLISHED_JANK.get(key))
-            for key, members in group(comparable_runs(results)).items()
+            for key, members in group(runs).items()
         ],
         comparisons,
         health,
         results.manifest,
         shadows(runs),
         drift,
-        no_verdict=too_many_failures(health),
+        no_verdict=no_verdict,
     )
 
 
