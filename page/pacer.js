@@ -3,9 +3,7 @@ import {
   CORES,
   COST_MS,
   decide,
-  IDLE_CALLS,
   INTERVAL_MS,
-  idle,
   initialState,
   judge,
   LAG_MS,
@@ -13,6 +11,7 @@ import {
   QUALITY,
   SIGNALS,
   STEP_MS,
+  useIdleTime,
   watchPage,
 } from "./core.js";
 
@@ -24,7 +23,7 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
   const frame = new Float64Array(SIGNALS);
   frame[CORES] = navigator.hardwareConcurrency || 1;
   // Fields, not variables: V8 allocates whenever a captured variable gets a new fraction.
-  const last = { startMs: NaN, stampMs: NaN, endMs: NaN, announcedMs: 0, idleCalls: 0 };
+  const last = { startMs: NaN, stampMs: NaN, endMs: NaN, announcedMs: 0 };
   /** @type {import("./scheduler.js").Level} */
   let level = 0;
 
@@ -36,14 +35,7 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
     last.endMs = performance.now();
   };
 
-  let idleWanted = true;
-  /** @param {IdleDeadline} deadline */
-  const useIdleTime = (deadline) => {
-    idleWanted = true;
-    if (!idle || deadline.timeRemaining() <= 2) return;
-    idle(state);
-    last.idleCalls++;
-  };
+  const countIdle = useIdleTime?.(state);
 
   return {
     frame,
@@ -66,11 +58,11 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
       frame[LAG_MS] = Math.round((startMs - timestamp) * 1000) / 1000;
       frame[LEVEL] = level;
       frame[ANNOUNCED_MS] = last.announcedMs;
-      frame[IDLE_CALLS] = last.idleCalls;
       last.startMs = startMs;
       last.stampMs = timestamp;
       last.endMs = NaN;
-      last.announcedMs = last.idleCalls = 0;
+      last.announcedMs = 0;
+      countIdle?.(frame);
       sense?.(frame);
       judge(display, frame);
       level = decide(state, frame);
@@ -79,10 +71,6 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
       }
       if (vsync && tasks?.postTask) tasks.postTask(markEnd, urgent);
       else if (vsync) setTimeout(markEnd);
-      if (idle && idleWanted) {
-        idleWanted = false;
-        globalThis.requestIdleCallback?.(useIdleTime);
-      }
       return level;
     },
   };

@@ -62,8 +62,8 @@ def scheduler_module(scheduler: Scheduler, seed: int = BASE_SEED) -> str:
     if idle := scheduler.idle_step():
         entries["idle"] = idle
     senses = any(name.upper() in link(entries).constants for name in PAGE_SIGNALS)
-    driver, constants = _drivers("pacer.js", *["sensors.js"] * senses)
-    absent = ["idle"] * (not idle) + ["watchPage"] * (not senses)
+    driver, constants = _drivers("pacer.js", *["sensors.js"] * senses, *["idle.js"] * bool(idle))
+    absent = ["useIdleTime"] * (not idle) + ["watchPage"] * (not senses)
     return (
         USAGE
         + translate(link(entries, constants), entries)
@@ -87,7 +87,7 @@ def _around_script(scheduler: Scheduler) -> str:
     driver, constants = _drivers("adapter.js", "pacer.js")
     ours = (
         translate(link({"judge": judge}, constants), ["judge"])
-        + _initial_state("{}", ["idle", "watchPage"])
+        + _initial_state("{}", ["useIdleTime", "watchPage"])
         + driver.replace("export function", "function")
     )
     return (

@@ -44,6 +44,38 @@ def test_learns_level_costs_that_it_was_not_told(reduce, degrade):
     assert simulation("forecast", "burst", frames=6000, **costs).metrics().jank < 0.015
 
 
+def test_learns_a_pattern_that_repeats_every_few_frames():
+    work = np.resize([13, 19, 15, 13.5, 18.5], 3000) + np.random.default_rng(1).normal(0, 0.3, 3000)
+    metrics = simulation("forecast", Workload("w", recording_ms=work), frames=3000).metrics()
+    assert metrics.jank < 0.005
+    assert metrics.quality > 0.85  # the oracle has 0.88
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_flurry_of_stalls_does_not_leave_it_degraded(seed):
+    rng = np.random.default_rng(seed)
+    work = rng.normal(14, 0.4, 900)
+    for first in (100, 300, 500):
+        work[first : first + 6] = rng.choice([14, 45, 100], 6)
+    frames = simulation("forecast", Workload("w", recording_ms=work), frames=900).frames()
+    assert quality(frames[700:, f.LEVEL].astype(int)) > 0.9
+
+
+def test_a_perfectly_periodic_load_does_not_wear_its_quality_down():
+    run = simulation("forecast", "scroll")
+    run.advance(30_000)
+    assert quality(run.advance(3600)[:, f.LEVEL].astype(int)) > 0.95
+
+
+def test_sheds_announced_work_in_the_frame_that_has_it():
+    screen = Screen()
+    screen.play(1, main=8)
+    screen.frame[f.ANNOUNCED_MS] = 40
+    assert screen.play(0.001, main=48)[0].tolist() == [f.DEGRADE]
+    screen.frame[f.ANNOUNCED_MS] = 0
+    assert quality(screen.play(0.5, main=8)[0]) == 1
+
+
 def test_keeps_quality_when_load_cannot_be_shed():
     assert simulation("forecast", "unsheddable", **NOISY).metrics().quality > 0.95
 

@@ -1,4 +1,7 @@
-"""Online least squares, as a Kalman filter over weights that may drift."""
+"""Online least squares, as a Kalman filter over weights that may drift.
+
+It keeps a variance for each weight and no covariances, which forecast no better and cost more.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,37 +14,28 @@ from harness.core.frame import Array
 class Regression(NamedTuple):
     weights: Array
     prior: Array  # each weight's variance at the start
-    covariance: Array
+    variance: Array
     x: Array
-    gain: Array
 
 
 def new_regression(weights: Sequence[float], deviations: Sequence[float]) -> Regression:
-    n = len(weights)
-    prior = np.array([round(deviation**2, 6) for deviation in deviations], float)
-    return Regression(np.array(weights, float), prior, np.zeros(n * n), np.zeros(n), np.zeros(n))
+    prior = np.round(np.square(deviations), 6)
+    return Regression(np.array(weights, float), prior, prior.copy(), np.zeros(len(weights)))
 
 
 def doubt(fit: Regression, share: float) -> None:
     """Move the uncertainty this share of the way back to the prior."""
-    n = len(fit.x)
-    for i in range(n):
-        for j in range(n):
-            prior = fit.prior[i] if i == j else 0.0
-            fit.covariance[i * n + j] += share * (prior - fit.covariance[i * n + j])
+    for i in range(len(fit.x)):
+        fit.variance[i] += share * (fit.prior[i] - fit.variance[i])
 
 
 def regress(fit: Regression, error: float, noise: float) -> None:
     """Learn from the error on fit.x. One far beyond what is expected counts for little."""
-    n = len(fit.x)
-    variance = noise * noise
-    for i in range(n):
-        fit.gain[i] = 0
-        for j in range(n):
-            fit.gain[i] += fit.covariance[i * n + j] * fit.x[j]
-        variance += fit.gain[i] * fit.x[i]
-    variance = max(variance, error * error / 4)
-    for i in range(n):
-        fit.weights[i] += fit.gain[i] * error / variance
-        for j in range(n):
-            fit.covariance[i * n + j] -= fit.gain[i] * fit.gain[j] / variance
+    total = noise * noise
+    for i in range(len(fit.x)):
+        total += fit.variance[i] * fit.x[i] * fit.x[i]
+    total = max(total, error * error / 4)
+    for i in range(len(fit.x)):
+        gain = fit.variance[i] * fit.x[i] / total
+        fit.weights[i] += gain * error
+        fit.variance[i] *= 1 - gain * fit.x[i]

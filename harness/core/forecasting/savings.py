@@ -1,8 +1,8 @@
 """Learns what each level saves: cost = overhead + share[level] * (full cost - overhead)."""
 
-from harness.core.forecasting.load import FLOOR, FORECAST, LEAP, SPREAD, SURPRISE, Load, rescale
-from harness.core.forecasting.regression import Regression, new_regression, regress
-from harness.core.frame import COST_MS, DEADLINE_MS, DEGRADE, FULL, LEVEL, REDUCE, Array
+from harness.core.forecasting.load import FORECAST, LEAP, REPEAT, SURPRISE, Load, noise_at, rebase
+from harness.core.forecasting.regression import Regression, doubt, new_regression, regress
+from harness.core.frame import DEGRADE, FULL, REDUCE
 from harness.core.scale import clamp
 
 OVERHEAD = 3  # the weights are the three levels' shares, then this
@@ -23,14 +23,13 @@ def full_cost(savings: Regression, level: int, cost: float) -> float:
     return float(overhead + (cost - overhead) / savings.weights[level])
 
 
-def learn_savings(savings: Regression, load: Load, before: int, frame: Array) -> None:
+def learn_savings(savings: Regression, load: Load, before: int, level: int, cost: float) -> None:
     """Only a change of level tells what a level saves."""
-    level = int(abs(frame[LEVEL]))
-    cost = frame[COST_MS] / frame[DEADLINE_MS]
     shares = savings.weights
-    if level != REDUCE:
-        # One unlucky sample must not rule a level out for good.
-        shares[REDUCE] += 0.001 * ((shares[FULL] + shares[DEGRADE]) / 2 - shares[REDUCE])
+    doubt(savings, 0.00003)
+    # Too low a share makes the load look heavy, and no change of level would come to correct it.
+    variance = savings.variance[level]
+    shares[level] += 0.3 * variance * max(0.0, 1 - level / 3 + 1.3 * variance - shares[level])
     expected = cost_at(savings, level, load.at[FORECAST])
     # After a spike, a cheap frame more likely means that the spike is over.
     if level == before or load.at[LEAP] > 0 or (load.at[SURPRISE] > 0 and cost < expected):
@@ -43,8 +42,10 @@ def learn_savings(savings: Regression, load: Load, before: int, frame: Array) ->
     savings.x[before] = -ratio * work
     savings.x[OVERHEAD] = 1 - ratio
     seen = cost_at(savings, before, load.at[FORECAST])
-    regress(savings, cost - expected, 2 * load.at[SPREAD] * (expected + FLOOR))
+    # The last period's change of level is in the forecast, and would confirm any wrong share.
+    echo = load.fit.weights[REPEAT] * load.fit.x[REPEAT]
+    regress(savings, cost - expected, 4 * noise_at(load, expected) + 30 * abs(echo))
     shares[DEGRADE] = clamp(shares[DEGRADE], 0.1, shares[FULL])
     shares[REDUCE] = clamp(shares[REDUCE], shares[DEGRADE], shares[FULL])
     shares[OVERHEAD] = clamp(shares[OVERHEAD], 0.0, 0.6)
-    rescale(load, max(full_cost(savings, before, seen), 0.01) / max(load.at[FORECAST], 0.01))
+    rebase(load, full_cost(savings, before, seen))
