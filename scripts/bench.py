@@ -25,6 +25,7 @@ from harness.export.link import link
 from harness.sim.training import run_epochs, sample_rows
 from harness.study.plans import STUDY_WORKLOADS, study_specs
 from harness.study.records import Manifest, Plan, Platform, Run, Settings, seed_for
+from harness.study.results import read_folder
 from harness.study.schedulers import find_schedulers
 from harness.study.store import open_store
 from harness.study.workloads import find_workloads
@@ -33,7 +34,8 @@ REPEATS = 9
 # A child's peak memory starts at its parent's, so a small process has to start the command.
 LAUNCHER = """import resource, subprocess, sys, time
 began = time.perf_counter()
-subprocess.run(sys.argv[1:], capture_output=True, check=True)
+done = subprocess.run(sys.argv[1:], capture_output=True)
+assert done.returncode in (0, 1, 3), done.stderr  # a gate may have any verdict
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
@@ -103,11 +105,14 @@ def simulated_study(folder: str, reps: int) -> None:
 
 
 def commands() -> None:
-    for line in ("--help", "export forecast", "simulate", "simulate --reps 100"):
+    """Each that has a size, at its usual one and at ten times that."""
+    for line in ("--help", "list", "export forecast", "export predictor", "serve --static site"):
+        command(line)
+    for line in ("simulate", "simulate --reps 100"):
         command(line)
     command("experiments four --no-plots", REPEATS)
-    command("experiments", 1)
-    command("leaderboard", 1)
+    for line in ("experiments --seeds 10", "experiments", "leaderboard", "leaderboard --reps 50"):
+        command(line, 1)
     for frames in (3600, 36_000_000):
         command(f"simulate --schedulers b1 --workloads walk --reps 1 --frames {frames}", 1)
     for folder, reps in (("runs208", 10), ("runs2008", 100)):
@@ -115,6 +120,29 @@ def commands() -> None:
         for name in ("report", "drift", "pretrain"):
             command(f"{name} {folder}", 1)
         print(f"  report.html: {Path(folder, 'report.html').stat().st_size / 1e6:.1f} MB")
+
+
+def browser() -> None:
+    """Runs are short, so that the harness's own share shows."""
+    quick = "--duration 0.4 --allow-busy --workloads constant"
+    for reps in (2, 20):
+        for name in ("part1", "part2"):
+            measuring(f"{name} {quick} --reps {reps}", f"study{reps}")
+    for count in (2, 20):
+        rules = ",".join(f"b1:alpha={(n + 1) / count}" for n in range(count))
+        line = f"compare {quick} --pacing uncapped --max-time 1 --schedulers {rules}"
+        measuring(line, f"compare{count}")
+    for duration_s in (4, 40):
+        line = f"gate --workload sawtooth --max-jank 2% --max-time 1 --duration {duration_s}"
+        measuring(line, f"gate{duration_s}")
+    command("doctor", 1)
+
+
+def measuring(line: str, folder: str) -> None:
+    before = len(read_folder(Path(folder)).runs) if Path(folder).exists() else 0
+    command(f"{line} --out {folder}", 1)
+    added_s = [run.harness_s or 0 for run in read_folder(Path(folder)).runs[before:]]
+    print(f"  {len(added_s)} runs, to each of which the harness added {np.median(added_s):.2f} s")
 
 
 def inputs() -> None:
@@ -156,7 +184,7 @@ def demo() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (core, commands, inputs, demo)}
+    sections = {section.__name__: section for section in (core, commands, browser, inputs, demo)}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"unknown section {min(unknown)}; there are {', '.join(sections)}")
     print("A figure is a median, with the range of its repeats.")

@@ -38,6 +38,12 @@ class Comparison:
     loss_diff_ci_pp: Interval | None = None
     outcome: str | None = None
 
+    def quality_gain_pp(self, scheduler: str) -> float | None:
+        """How much more quality this one of the two had."""
+        if self.quality_diff_pp is None:
+            return None
+        return self.quality_diff_pp if scheduler == self.a else -self.quality_diff_pp
+
 
 def compare_pair(
     runs: Iterable[Run], a: str, b: str, label: str = "", no_verdict: str | None = None
@@ -87,11 +93,11 @@ def compare_runs(
 
 
 def in_words(comparison: Comparison, winner: str) -> str:
-    loser, sign = (comparison.b, 1) if winner == comparison.a else (comparison.a, -1)
+    loser = comparison.b if winner == comparison.a else comparison.a
     text = f"{winner} beats {loser}: {abs(comparison.jank_diff_pp):.2f} points less jank"
-    if comparison.quality_diff_pp is None:
+    if (gain_pp := comparison.quality_gain_pp(winner)) is None:
         return f"{text}; quality was not recorded."
-    return f"{text}, {at_quality(sign * comparison.quality_diff_pp)}."
+    return f"{text}, {at_quality(gain_pp)}."
 
 
 def at_quality(gain_pp: float) -> str:

@@ -85,7 +85,7 @@ def what_to_ship(runs: Sequence[Run], comparisons: Sequence[Comparison], contest
         own = [c for c in comparisons if name in (c.a, c.b)]
         if not any(c.winner for c in own):
             return (
-                f"Ship whichever is simplest: they are equivalent within {contest.margin_pp:g} "
+                f"Ship whichever is simplest: they are equivalent within ±{contest.margin_pp:.1f} "
                 f"points, and {name} has {_figures(cells, name)}."
             )
         beaten = {c.b if c.a == name else c.a for c in own if c.winner}

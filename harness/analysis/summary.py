@@ -160,11 +160,7 @@ def _verdict(comparisons: list[Comparison]) -> str:
 def _wins(winner: str, won: list[Comparison]) -> str:
     *others, last = (c.workload for c in won)
     text = f"{winner} has less jank on {', '.join(others)}{' and ' * bool(others)}{last}"
-    gains = [
-        c.quality_diff_pp * (1 if winner == c.a else -1)
-        for c in won
-        if c.quality_diff_pp is not None
-    ]
+    gains = [gain for c in won if (gain := c.quality_gain_pp(winner)) is not None]
     return f"{text}, {at_quality(float(np.mean(gains)))}" if gains else text
 
 

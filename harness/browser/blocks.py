@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from harness.browser.machines import open_machines
 from harness.study.errors import InputError
 from harness.study.files import digest, dump
 from harness.study.plans import shuffled
-from harness.study.records import Arm, Contest, Gate, Run, RunSpec, Settings, seed_for
+from harness.study.records import Arm, Contest, Gate, Manifest, Run, RunSpec, Settings, seed_for
 from harness.study.results import Results
 from harness.study.schedulers import Scheduler
 from harness.study.store import open_store
@@ -40,16 +40,24 @@ def run_blocks(
     else:
         part, undecided = "compare", partial(contest.undecided_arms, contest=question)
     run_s = settings.duration_s + USUAL_HARNESS_S
+    code = fingerprints(schedulers, workloads)
     with open_machines(settings.pacing, cluster) as machines:
-        identity = dump([fingerprints(schedulers, workloads), settings, machines.platform()])
+        manifest = Manifest(settings, machines.platform(), code)
+        if isinstance(question, Gate):
+            manifest.gate = question
+        else:
+            manifest.contest = question
+        identity = dump([code, settings, manifest.platform])
         with open_store(folder or Path("results", f"{part}-{digest(identity)[:8]}")) as store:
             campaign = Campaign(store, machines, settings, schedulers, workloads)
-            campaign.declare(**{"gate" if isinstance(question, Gate) else "contest": question})
+            campaign.declare(manifest)
             runs = store.results.runs
             end_s = time.monotonic() + (limit_s or DEFAULT_BLOCKS * len(question.arms) * run_s)
 
-            def show(*_: object) -> None:
-                progress(runs, len(runs) + max(1, round((end_s - time.monotonic()) / run_s)))
+            def show(done: Collection[Run], total: int) -> None:
+                """A block that has begun is finished, even after the time is up."""
+                in_time = len(runs) + round((end_s - time.monotonic()) / run_s)
+                progress(runs, max(in_time, len(runs) + total - len(done)))
 
             # Starting from block 0 replays the decisions of an earlier call, and fills its gaps.
             for first in itertools.count(0, machines.count):

@@ -2,10 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -38,7 +37,7 @@ log = logging.getLogger(__name__)
 MOST_FAILURES_IN_A_ROW = 3 * MOST_FAILURES
 USUAL_HARNESS_S = 0.7
 
-Progress = Callable[[Sequence[Run], int], None]  # the plan's finished runs, and how many it has
+Progress = Callable[[Collection[Run], int], None]  # the plan's finished runs, and how many it has
 
 
 def fingerprints(schedulers: Sequence[Scheduler], workloads: Sequence[Workload]) -> dict[str, str]:
@@ -71,13 +70,8 @@ class Campaign:
         self.sizes: dict[str, float] = {}
         self.failures_in_a_row = 0
 
-    def declare(self, **question: Any) -> None:
-        """Check, compile and size all that can be before the first run, and claim the folder.
-
-        The keywords are the manifest's fields that say what is being asked.
-        """
-        code = fingerprints(list(self.schedulers.values()), list(self.workloads.values()))
-        manifest = Manifest(self.settings, self.machines.platform(), code, **question)
+    def declare(self, manifest: Manifest) -> None:
+        """Check, compile and size all that can be before the first run, and claim the folder."""
         self.store.check(manifest)
         portable = [s for s in (*self.schedulers.values(), *self.shadows) if s.module]
         in_parallel(lambda s: replay(s, BASE_SEED, np.zeros((0, SIGNALS))), portable)
@@ -93,12 +87,13 @@ class Campaign:
         """Measure those of the specs that have no good run yet."""
         wanted = set(specs)
         done = {run.spec: run for run in self.store.results.runs if run.spec in wanted}
-        progress(list(done.values()), len(specs))
+        self.store.require_room((len(specs) - len(done)) * self.settings.duration_s)
+        progress(done.values(), len(specs))
         for spec, attempt in self.machines.measure(specs, wanted - done.keys(), self._job):
             run = self._record(spec, attempt)
             if run.status == "ok":
                 done[spec], self.failures_in_a_row = run, 0
-                progress(list(done.values()), len(specs))
+                progress(done.values(), len(specs))
                 continue
             self.failures_in_a_row += run.status == "failed"
             if attempt.outcome.final or self.failures_in_a_row >= MOST_FAILURES_IN_A_ROW:

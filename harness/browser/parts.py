@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from harness.browser.campaign import Campaign, Progress
+from harness.browser.campaign import Campaign, Progress, fingerprints
 from harness.browser.machines import open_machines
 from harness.core.weights import Weights
 from harness.sim.training import pretrain_from
@@ -36,10 +36,13 @@ def run_part(
     specs = study_specs(part, plan)
     given = read_weights(weights_file) if weights_file else None
     with open_machines(settings.pacing, cluster) as machines, open_store(folder) as store:
-        store.check(Manifest(settings, machines.platform()))
-        weights, source = None, None
+        manifest = Manifest(settings, machines.platform(), plans={part: plan})
+        store.check(manifest)
+        weights = None
         if part == "part2":
-            weights, source = (given, weights_file.name) if weights_file else _pretrained(store)
+            weights, manifest.weights = (
+                (given, weights_file.name) if weights_file else _pretrained(store)
+            )
         schedulers = [
             find_scheduler(name, weights) for name in sorted({s.scheduler for s in specs})
         ]
@@ -49,7 +52,8 @@ def run_part(
             ]
         shadows = [find_scheduler(name) for name in ("b1", "predictor")]
         campaign = Campaign(store, machines, settings, schedulers, workloads, shadows)
-        campaign.declare(plans={part: plan}, weights=source)
+        manifest.code = fingerprints(schedulers, workloads)
+        campaign.declare(manifest)
         done = campaign.complete(specs, progress)
     return store.results, len(specs) - len(done)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -23,6 +24,8 @@ T = TypeVar("T")
 STOP_S = 3.0
 SETTLE_S = 3.0
 PATIENCE_S = 60.0
+# Not TMPDIR, which differs between the users and the jobs of one machine.
+LOCK = Path("/tmp" if os.access("/tmp", os.W_OK) else tempfile.gettempdir(), "tempo-harness.lock")
 
 
 class Rig:
@@ -140,9 +143,8 @@ def busy_machine(cause: str) -> MeasurementError:
 
 @contextlib.contextmanager
 def open_rig(pacing: Pacing, wait_s: float = 0.0) -> Iterator[Rig]:
-    path = Path(tempfile.gettempdir(), "tempo-harness.lock")
     try:
-        lock = filelock.FileLock(path, mode=0o666).acquire(timeout=wait_s)
+        lock = filelock.FileLock(LOCK, mode=0o666).acquire(timeout=wait_s)
     except filelock.Timeout:
         raise MeasurementError(
             "another harness is measuring on this machine, and two would spoil each other's runs"

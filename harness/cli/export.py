@@ -24,14 +24,15 @@ def export(
 
     if out.suffix not in (".mjs", ".js"):
         raise InputError(f"--out must end in .mjs or .js, and {out} does not")
-    if out.exists() and MARK.encode() not in out.read_bytes():
-        raise InputError(f"{out} exists and is not an earlier export; choose another --out")
-    code = scheduler_module(find_schedulers([scheduler], weights)[0]).encode()
     # TypeScript looks for an .mjs file's types in .d.mts; other tools know only .d.ts.
     types = [out.with_suffix(end) for end in (".d.ts", ".d.mts")[: 1 + (out.suffix == ".mjs")]]
+    for path in (out, *types):
+        if path.exists() and MARK.encode() not in path.read_bytes():
+            raise InputError(f"{path} exists and is not an earlier export; choose another --out")
+    code = scheduler_module(find_schedulers([scheduler], weights)[0]).encode()
     write_atomically(out, code)
     for path in types:
-        write_atomically(path, (PAGE / "scheduler.d.ts").read_bytes())
+        write_atomically(path, f"{MARK}\n".encode() + (PAGE / "scheduler.d.ts").read_bytes())
     size = len(gzip.compress(code))
     result = {"module": out, "types": types, "bytes": len(code), "gzipped_bytes": size}
     verdict = f"Wrote {out} ({size / 1000:.1f} kB gzipped) and {', '.join(map(str, types))}."

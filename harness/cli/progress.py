@@ -1,7 +1,7 @@
 """Progress on standard error. It is drawn between runs only, never while the browser measures."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -23,7 +23,7 @@ def showing_progress(duration_s: float, bound: str = "") -> Iterator[Progress]:
     first: list[tuple[float, int]] = []
     printed: set[int] = set()
 
-    def update(done: Sequence[Run], total: int) -> None:
+    def update(done: Collection[Run], total: int) -> None:
         first[:] = first or [(time.monotonic(), len(done))]
         began_s, measured = first[0][0], len(done) - first[0][1]
         each_s = (
@@ -37,7 +37,7 @@ def showing_progress(duration_s: float, bound: str = "") -> Iterator[Progress]:
             live.update(Group(line, bar, "", rich_table(table)), refresh=True)
         elif len(done) not in printed:
             printed.add(len(done))
-            if measured and (last := done[-1]).metrics:
+            if measured and (last := [*done][-1]).metrics:
                 figures = f"jank {last.metrics.jank:.2%}, quality {last.metrics.quality:.1%}"
                 line += f" ({last.spec}: {figures})"
             console.print(line, soft_wrap=True)

@@ -12,10 +12,11 @@ from harness.core.frame import DEFAULT_BUDGET_MS
 from harness.experiments.lab import Result, Row, outcome
 from harness.sim.engine import Conditions, Simulation, in_parallel
 from harness.study.records import seed_for
-from harness.study.schedulers import BUILT_IN, Scheduler, find_scheduler
+from harness.study.schedulers import BUILT_IN, ORACLE, Scheduler, find_scheduler
 from harness.study.workloads import Workload
 
 CHAMPION = "forecast"
+FIRST = (CHAMPION, "b1", ORACLE, "predictor", "predictor-aware")  # these get the clearest colours
 EMA_ALPHAS = (0.1, 0.3, 0.6, 1.0)
 EMA_GAPS = (0.1, 0.2, 0.4, 9.0)  # from the reduce threshold to the degrade threshold
 BISECTIONS = 10
@@ -82,7 +83,8 @@ class Board:
 def leaderboard(
     board: Board, extra: Sequence[Scheduler], workloads: Sequence[Workload]
 ) -> dict[str, Result]:
-    schedulers = [*map(find_scheduler, BUILT_IN), *(s for s in extra if s.name not in BUILT_IN)]
+    built_in = map(find_scheduler, dict.fromkeys([*FIRST, *BUILT_IN]))
+    schedulers = [*built_in, *(s for s in extra if s.name not in BUILT_IN)]
     names = [scheduler.name for scheduler in schedulers]
 
     def measure(workload: Workload) -> tuple[list[Row], Row, Panel]:

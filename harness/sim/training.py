@@ -1,6 +1,7 @@
 """Offline training, with the same forward pass, backward pass and optimiser as online."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from harness.sim.compile import compiled
 from harness.sim.replay import features_of
 from harness.study.errors import InputError
 from harness.study.files import digest
-from harness.study.records import BASE_SEED, WARMUP_FRAMES
+from harness.study.records import BASE_SEED, WARMUP_FRAMES, Run
 from harness.study.results import Results
 
 PRETRAIN_EPOCHS = 5
@@ -77,7 +78,7 @@ def run_forward(net: Network, rows: Array, out: Array) -> None:
 
 def sample_rows(x: Array, targets: Array | float = 0.0) -> Array:
     rows = np.zeros((len(x), ROW))
-    rows[:, :FEATURES] = np.roll(x, SHIFT, axis=1)
+    rows[:, SHIFT:FEATURES], rows[:, :SHIFT] = x[:, : FEATURES - SHIFT], x[:, FEATURES - SHIFT :]
     rows[:, TARGET] = targets
     return rows.ravel()
 
@@ -108,32 +109,38 @@ def outputs(values: Array, x: Array) -> Array:
 
 
 def pretrain(
-    logs: list[Array], seed: int = BASE_SEED, epochs: int = PRETRAIN_EPOCHS
+    logs: Iterable[Array], seed: int = BASE_SEED, epochs: int = PRETRAIN_EPOCHS
 ) -> tuple[Weights, dict[str, Any]]:
     """Features at each frame after warm-up, against whether the next was a miss."""
-    x = np.concatenate([features_of(frames)[WARMUP_FRAMES:-1] for frames in logs])
-    targets = np.concatenate([np.minimum(f[WARMUP_FRAMES + 1 :, MISSED], 1) for f in logs])
+    samples = [
+        (features_of(f)[WARMUP_FRAMES:-1], np.minimum(f[WARMUP_FRAMES + 1 :, MISSED], 1))
+        for f in logs
+    ]
+    runs, (x, targets) = len(samples), map(np.concatenate, zip(*samples, strict=True))
+    del samples
     weights = train(x, targets, seed, epochs, PRETRAIN_BATCH)
     return weights, {
-        "runs": len(logs),
+        "runs": runs,
         "samples": len(x),
         "epochs": epochs,
         "seed": seed,
         "loss": cross_entropy(outputs(weights.values, x), targets),
-        "data_sha256": digest(x.tobytes(), targets.tobytes()),
+        "data_sha256": digest(x.data, targets.data),
     }
 
 
 def pretrain_from(results: Results, epochs: int | None = None) -> tuple[Weights, dict[str, Any]]:
     """On the frames of Part 1's B0 runs."""
     runs = [run for run in results.runs if (run.spec.part, run.spec.scheduler) == ("part1", "b0")]
-    logs = []
-    for run in sorted(runs, key=lambda run: (run.spec.workload, run.spec.rep)):
+    if not runs:
+        raise InputError("there are no B0 runs of Part 1 to train on; run part1 first")
+
+    def frames_of(run: Run) -> Array:
         if (frames := results.frames(run)) is None:
             raise InputError(f"the frames of {run.spec} are missing or damaged; run part1 again")
-        logs.append(frames)
-    if not logs:
-        raise InputError("there are no B0 runs of Part 1 to train on; run part1 first")
+        return frames
+
+    logs = map(frames_of, sorted(runs, key=lambda run: (run.spec.workload, run.spec.rep)))
     quick = results.manifest is not None and results.manifest.settings.quick
     return pretrain(logs, epochs=epochs or (QUICK_EPOCHS if quick else PRETRAIN_EPOCHS))
 

@@ -18,8 +18,12 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 PAGE = _PACKAGE / "page" if (_PACKAGE / "page").is_dir() else _PACKAGE.parent / "page"
 
 
-def digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()
+def digest(*parts: bytes | memoryview) -> str:
+    hashed = hashlib.sha256()
+    for index, part in enumerate(parts):
+        hashed.update(b"\0" * bool(index))
+        hashed.update(part)
+    return hashed.hexdigest()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -34,7 +38,18 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     except OSError as error:
         draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        raise naming(error, path) from error
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that `write_atomically` left when its process was killed."""
+    for draft in folder.glob(f".*.{'[0-9a-f]' * 32}"):
+        draft.unlink()
+
+
+def naming(error: OSError, path: Path) -> OSError:
+    """A failed write does not say which file it was."""
+    return OSError(error.errno, error.strerror, str(path))
 
 
 def require_size(path: Path, limit_mb: int) -> None:

@@ -19,6 +19,7 @@ from harness.study.records import FORMAT_VERSION, Manifest, Run, RunSpec
 
 MANIFEST = "manifest.json"
 RUNS = "runs.jsonl"
+FRAMES = "frames"
 RECORDS_LIMIT_MB = 500
 
 
@@ -54,7 +55,7 @@ class Results:
 
 def frames_path(folder: Path, spec: RunSpec) -> Path:
     readable = re.sub(r"[^\w-]+", "_", f"{spec.part}-{spec.workload[-40:]}-{spec.scheduler[-40:]}")
-    return folder / "frames" / f"{readable}-{spec.rep}-{digest(repr(spec).encode())[:8]}.npz"
+    return folder / FRAMES / f"{readable}-{spec.rep}-{digest(repr(spec).encode())[:8]}.npz"
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,9 +13,10 @@ import numpy as np
 
 from harness.core.frame import SIGNAL_NAMES, Array
 from harness.study.errors import InputError
-from harness.study.files import digest, dump, write_atomically
+from harness.study.files import digest, dump, naming, remove_drafts, write_atomically
 from harness.study.records import Manifest, Run
 from harness.study.results import (
+    FRAMES,
     MANIFEST,
     RUNS,
     Results,
@@ -24,6 +26,9 @@ from harness.study.results import (
     merge,
     read_folder,
 )
+
+FRAMES_BYTES_PER_S = 2500  # twice what the study's workloads take
+REPORT_BYTES = 3_000_000
 
 
 class Store:
@@ -36,6 +41,9 @@ class Store:
             self.results = results = read_folder(folder)
             results.runs = [run for run in results.runs if results.frames_file(run)]
             self._mend_last_line()
+            remove_drafts(folder)
+            remove_drafts(folder / FRAMES)
+        self._places = {run.spec: place for place, run in enumerate(self.results.runs)}
 
     def _mend_last_line(self) -> None:
         with (self.folder / RUNS).open("a+b") as file:
@@ -55,6 +63,14 @@ class Store:
                 "Choose another folder with --out."
             )
 
+    def require_room(self, measuring_s: float) -> None:
+        needed = REPORT_BYTES + FRAMES_BYTES_PER_S * measuring_s
+        if (free := shutil.disk_usage(self.folder).free) < needed:
+            raise InputError(
+                f"the disk that holds {self.folder} has {free / 1e6:.1f} MB free, and these runs "
+                f"need about {needed / 1e6:.0f} MB; make room, or choose another with --out"
+            )
+
     def declare(self, manifest: Manifest) -> None:
         """Record what is about to be measured."""
         self.check(manifest)
@@ -71,15 +87,16 @@ class Store:
             np.savez_compressed(packed, **dict(zip(SIGNAL_NAMES, frames.T, strict=True)))
             write_atomically(frames_path(self.folder, run.spec), packed.getvalue())
             run = replace(run, frames_sha256=digest(packed.getvalue()))
-        with (self.folder / RUNS).open("ab") as file:
-            file.write(dump(run))
-            file.flush()
-            os.fsync(file.fileno())
+        try:
+            with (self.folder / RUNS).open("ab") as file:
+                file.write(dump(run))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise naming(error, self.folder / RUNS) from error
         if run.status == "ok":
-            self.results.runs[:] = [
-                *(old for old in self.results.runs if old.spec != run.spec),
-                run,
-            ]
+            place = self._places.setdefault(run.spec, len(self._places))
+            self.results.runs[place : place + 1] = [run]
         else:
             self.results.setbacks.append(run)
 

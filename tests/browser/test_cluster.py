@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, on loopback."""
 
 import json
+import socket
 import subprocess
 import sys
 from shutil import copy
@@ -8,7 +9,7 @@ from shutil import copy
 import psutil
 import pytest
 
-from tests.browser.test_parts import rows, wait_for
+from tests.browser.watching import rows, wait_for
 from tests.support import EXAMPLES
 
 
@@ -38,6 +39,15 @@ def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tm
     (tmp_path / "w.txt").write_text("5\n12\n25\n")
     line = "simulate --schedulers peak.py,b1 --workloads w.txt,walk --reps 3 --json"
     assert tempo(line, "--cluster", cluster[0]).json == tempo(line).json
+
+
+def test_a_users_modules_are_compared_on_the_workers(cluster, tempo, tmp_path):
+    for name in ("backoff.js", "ripples.js"):
+        copy(EXAMPLES / name, tmp_path)
+    line = "compare --schedulers backoff.js,b0 --workloads ripples.js --duration 2 --max-time 1"
+    done = tempo(f"{line} --allow-busy --out o --json --cluster {cluster[0]}")
+    assert (done.code, [cell["n"] for cell in done.json["cells"]]) == (0, [1, 1])
+    assert {row["host"] for row in rows(tmp_path / "o")} == {socket.gethostname()}
 
 
 def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):

@@ -1,18 +1,18 @@
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 
 from harness.analysis.metrics import misses
 from harness.browser import visit
+from harness.browser.attempts import attempts
 from harness.browser.job import make_job
 from harness.browser.rig import open_rig
 from harness.core import frame as f
+from harness.study.errors import MeasurementError
 from harness.study.records import Settings
 from harness.study.schedulers import find_scheduler
 from harness.study.workloads import find_workload
+from tests.browser.watching import alive, busy_machine, wait_for
 
 BUSY = "const end = performance.now() + 25; while (performance.now() < end);"
 
@@ -23,10 +23,14 @@ def rig():
         yield rig
 
 
-def measure(rig, scheduler, workload, size=1.0, duration_s=1.0, **settings):
+def job(scheduler, workload, size=1.0, duration_s=1.0, **settings):
     settings = Settings(duration_s, "vsync", **({"allow_busy": True} | settings))
     found = find_scheduler(str(scheduler)), find_workload(str(workload))
-    return rig.measure(make_job(*found, 42, settings, size))
+    return make_job(*found, 42, settings, size)
+
+
+def measure(rig, *arguments, **options):
+    return rig.measure(job(*arguments, **options))
 
 
 def test_missed_vsyncs_are_the_dropped_frames_of_chromiums_trace(rig, tmp_path):
@@ -110,15 +114,27 @@ def test_a_run_with_too_few_frames_is_a_failure(rig):
     assert "only" in measure(rig, "b0", "constant", duration_s=0.2).cause
 
 
-def test_other_work_sets_a_run_aside(rig):
+def test_other_work_sets_a_run_aside_and_then_gets_a_refusal(rig, monkeypatch):
+    monkeypatch.setattr("harness.browser.rig.PATIENCE_S", 0.0)
     rig.platform()
-    spin = [sys.executable, "-c", "import time\nt = time.time()\nwhile time.time() < t + 20: pass"]
-    hogs = [subprocess.Popen(spin) for _ in range(os.cpu_count() + 1)]
-    try:
-        outcome = measure(rig, "b0", "constant", duration_s=10, allow_busy=False)
-    finally:
-        for hog in hogs:
-            hog.kill()
-            hog.wait()
+    with busy_machine():
+        tries = attempts(rig, job("b0", "constant", duration_s=10, allow_busy=False))
+        outcome = next(tries).outcome
+        with pytest.raises(MeasurementError, match="too busy"):
+            next(tries)
     assert (outcome.status, outcome.frames) == ("disturbed", None)
     assert "other processes" in outcome.cause
+
+
+def test_a_frozen_browser_is_replaced(rig, monkeypatch):
+    rig.platform()
+    frozen = rig.processes()[1:]
+    for process in frozen:
+        process.suspend()
+    with monkeypatch.context() as patch:
+        patch.setattr("harness.browser.rig.GRACE_S", 0.5)
+        patch.setattr("harness.browser.rig.STOP_S", 0.5)
+        tries = attempts(rig, job("b0", "constant"))
+        assert "no answer" in next(tries).outcome.cause
+    assert next(tries).outcome.status == "ok"
+    wait_for(lambda: not alive(frozen))

@@ -127,3 +127,10 @@ def test_gives_quality_back_when_shedding_does_not_help_the_compositor():
     screen = Screen()
     screen.play(2, fixed_compositor=24)
     assert quality(screen.play(3, fixed_compositor=24)[0]) > 0.95
+
+
+def test_its_trials_under_compositor_load_drop_no_frames():
+    screen = Screen()
+    screen.play(1, compositor=40)
+    levels, missed = screen.play(4, compositor=40)
+    assert (missed, f.REDUCE in levels) == (0, True)

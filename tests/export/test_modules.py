@@ -34,6 +34,14 @@ def test_cpython_numba_and_chromium_decide_alike(page, name):
     assert len(np.unique(compiled)) > 1 or name.startswith(("b0", "always", "drei"))
 
 
+@pytest.mark.parametrize("own", ["app.mjs", "app.d.ts"])
+def test_export_replaces_only_its_own_files(tempo, tmp_path, own):
+    assert [tempo(f"export {name} --out app.mjs").code for name in ("b0", "b1")] == [0, 0]
+    (tmp_path / own).write_text("mine")
+    done = tempo("export b1 --out app.mjs")
+    assert (done.code, own in done.err, (tmp_path / own).read_text()) == (2, True, "mine")
+
+
 def test_the_exported_forecast_is_small_and_runs_the_canvas_example(page, tmp_path):
     site = copytree(EXAMPLES, tmp_path / "site")
     export = [sys.executable, "-m", "harness.run", "export", "Forecast", "--out"]

@@ -80,6 +80,22 @@ def test_other_settings_are_neither_added_nor_pooled(tmp_path, change, named):
         read_results([tmp_path / "a", tmp_path / "b"])
 
 
+def test_drafts_that_a_kill_left_are_cleared(tmp_path):
+    fill(tmp_path, [0])
+    draft, own = tmp_path / "frames" / f".run.npz.{'0a' * 16}", tmp_path / ".notes.txt"
+    draft.touch()
+    own.touch()
+    fill(tmp_path, [0])
+    assert (draft.exists(), own.exists()) == (False, True)
+
+
+def test_a_plan_that_the_disk_cannot_hold_is_refused(tmp_path):
+    with open_store(tmp_path) as store:
+        store.require_room(60)
+        with pytest.raises(InputError, match="MB free"):
+            store.require_room(1e15)
+
+
 def test_a_folder_has_one_writer(tmp_path):
     with open_store(tmp_path), pytest.raises(InputError, match="another harness"):
         fill(tmp_path, [0])

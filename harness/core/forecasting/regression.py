@@ -19,7 +19,7 @@ class Regression(NamedTuple):
 
 
 def new_regression(weights: Sequence[float], deviations: Sequence[float]) -> Regression:
-    prior = np.round(np.square(deviations), 6)
+    prior = np.round(np.array(deviations, float) ** 2, 6)
     return Regression(np.array(weights, float), prior, prior.copy(), np.zeros(len(weights)))
 
 

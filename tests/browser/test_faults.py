@@ -1,0 +1,86 @@
+"""What can go wrong while a plan is left alone."""
+
+import json
+import signal
+
+import psutil
+
+from harness.browser.rig import open_rig
+from tests.browser.watching import alive, rows, wait_for
+
+PLAN = "part1 --duration 0.7 --reps 1 --workloads constant --allow-busy --out"
+
+
+def test_interrupts_and_kills_lose_no_run_and_leave_no_browser(spawn, tempo, tmp_path):
+    for stop, code in ((signal.SIGTERM, 130), (signal.SIGKILL, -9)):
+        before = len(rows(tmp_path))
+        process = spawn(*PLAN.split(), tmp_path)
+        wait_for(lambda before=before: len(rows(tmp_path)) > before)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(stop)
+        assert "Traceback" not in process.communicate()[1]
+        assert process.returncode == code
+        assert len(family) > 2
+        wait_for(lambda family=family: not alive(family), 30)
+    assert tempo(PLAN, tmp_path).code == 0
+    good = [row["spec"]["scheduler"] for row in rows(tmp_path) if row["status"] == "ok"]
+    assert sorted(good) == ["b0", "b1", "predictor"]
+
+
+def test_a_crashed_browser_is_replaced_and_the_failure_kept(spawn, tmp_path):
+    process = spawn(*PLAN.split(), tmp_path, "--json")
+    wait_for(lambda: rows(tmp_path))
+    [driver] = psutil.Process(process.pid).children()
+    driver.children()[0].kill()
+    health = json.loads(process.communicate()[0])["health"]
+    assert (process.returncode, health["good"], health["failed"]) == (0, 3, 0)
+    assert health["failed_attempts"] == 1
+
+
+def test_a_full_disk_in_mid_plan_is_named_and_loses_nothing(spawn, tempo, tmp_path):
+    process = spawn(*PLAN.split(), tmp_path)
+    wait_for(lambda: rows(tmp_path))
+    runs, aside, full = (tmp_path / name for name in ("runs.jsonl", "aside", "full"))
+    aside.hardlink_to(runs)
+    full.symlink_to("/dev/full")
+    full.replace(runs)
+    error = process.communicate()[1].splitlines()[-1]
+    assert (process.returncode, error) == (2, f"Error: {runs}: No space left on device")
+    aside.replace(runs)
+    assert tempo(PLAN, tmp_path).code == 0
+    assert len(rows(tmp_path)) == 3
+
+
+def test_what_can_be_checked_is_refused_before_any_run(tempo, tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "nan.json").write_text(json.dumps({"weights": [float("nan")] * 353}))
+    (tmp_path / "short.json").write_text(json.dumps({"weights": [0] * 352}))
+    for line, cause in {
+        "part1 --out file/folder": "file/folder: Not a directory",
+        "part2 --weights nan.json": "finite",
+        "part2 --weights short.json": "353",
+    }.items():
+        done = tempo(line)
+        assert (done.code, cause in done.err) == (2, True)
+    assert not list(tmp_path.rglob("runs.jsonl"))
+
+
+def test_a_browser_that_stays_capped_stops_the_run(tempo, tmp_path, chromium_path, monkeypatch):
+    wrapper = tmp_path / "capped"
+    wrapper.write_text(
+        '#!/bin/sh\nfor a; do shift; case $a in *rate-limit|*-vsync) ;; *) set -- "$@" "$a";;'
+        f' esac; done\nexec {chromium_path} "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("TEMPO_CHROMIUM", str(wrapper))
+    done = tempo("part1")
+    assert (done.code, "frames are not uncapped" in done.err) == (4, True)
+    monkeypatch.setenv("TEMPO_CHROMIUM", str(tmp_path / "missing"))
+    done = tempo("doctor")
+    assert (done.code, "not a program" in done.err) == (4, True)
+
+
+def test_two_harnesses_do_not_measure_at_once(tempo):
+    with open_rig("uncapped"):
+        done = tempo("part1")
+    assert (done.code, "another harness is measuring" in done.err) == (4, True)
