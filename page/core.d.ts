@@ -8,6 +8,7 @@ export const HEAP_GROWTH_BYTES: number, INPUT_EVENTS: number, SCROLL_VIEWPORTS: 
 export const ANIMATIONS: number, MUTATIONS: number, ANNOUNCED_MS: number, CORES: number;
 export const IDLE_CALLS: number, DECIDE_MS: number, SIGNALS: number, SIGNAL_NAMES: string[];
 export const SHEDDABLE_MS: number, FIXED_MS: number, QUALITY: number[];
+export const IDLE_NEEDS_MS: number, PERIOD_MS: number, LEVEL_NAMES: string[];
 
 type Display = { vsync: boolean; track: Float64Array };
 type Load = { work: Float64Array };

@@ -1,6 +1,4 @@
-import { IDLE_CALLS, idle } from "./core.js";
-
-const NEEDS_MS = 2;
+import { IDLE_CALLS, IDLE_NEEDS_MS, idle } from "./core.js";
 
 /**
  * Call the function that this returns once a frame. It writes how often idle() ran since the last.
@@ -11,7 +9,7 @@ export function useIdleTime(state) {
   /** @param {IdleDeadline} deadline */
   const onIdle = (deadline) => {
     asked = false;
-    if (deadline.timeRemaining() <= NEEDS_MS) return;
+    if (deadline.timeRemaining() <= IDLE_NEEDS_MS) return;
     idle(state);
     calls++;
   };

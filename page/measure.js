@@ -5,6 +5,7 @@ import { watchPage } from "./sensors.js";
 
 const PROBE_FRAMES = 20;
 const UNCAPPED_BELOW_MS = 8;
+const MOST_PROBES = 8;
 const LONG_FRAME_MS = 30;
 
 /**
@@ -25,6 +26,23 @@ async function idlePeriodMs(blink, vsync) {
   const quartile = steps.toSorted((a, b) => a - b)[PROBE_FRAMES / 4];
   const typical = steps.filter((step) => Math.abs(step - quartile) <= 0.1 * quartile);
   return typical.reduce((sum, step) => sum + step) / typical.length;
+}
+
+/**
+ * A busy moment can look like a cap, so only one that lasts is an error.
+ * @param {() => void} blink
+ */
+async function uncappedPeriodMs(blink) {
+  let periodMs = NaN;
+  for (let probe = 0; probe < MOST_PROBES; probe++) {
+    periodMs = await idlePeriodMs(blink, false);
+    if (periodMs < UNCAPPED_BELOW_MS) return periodMs;
+  }
+  throw new Fault(
+    "pacing",
+    `frames are not uncapped: empty ones come every ${periodMs.toFixed(1)} ms. The machine is ` +
+      "very busy, or this browser, a wrapper or a policy ignores --disable-frame-rate-limit",
+  );
 }
 
 /**
@@ -54,21 +72,15 @@ async function measure() {
     throw new Fault("pacing", "the page is not cross-origin isolated, so its clock is too coarse");
   }
   const blink = blinker(/** @type {HTMLCanvasElement} */ (document.querySelector("#pixel")));
-  const periodMs = await idlePeriodMs(blink, job.vsync);
-  if (!job.vsync && periodMs > UNCAPPED_BELOW_MS) {
-    throw new Fault(
-      "pacing",
-      `frames are not uncapped: empty ones come every ${periodMs.toFixed(1)} ms. ` +
-        "This browser ignores --disable-frame-rate-limit, or a wrapper or policy removes it",
-    );
-  }
+  const periodMs = job.vsync ? await idlePeriodMs(blink, true) : await uncappedPeriodMs(blink);
 
   const stage = /** @type {HTMLElement} */ (document.querySelector("#stage"));
   const workload = await loadWorkload(job.workload, stage, { seed: job.seed, atPeak: job.atPeak });
   const scheduler = await loadScheduler(job.scheduler, {
     vsync: job.vsync,
     budgetMs: job.vsync ? periodMs : job.budgetMs,
-    sense: job.rendered ? watchPage() : null,
+    // Left undefined, a scheduler pays for the sensors that it ships with, and for no others.
+    sense: job.rendered ? (job.senseAll ? watchPage() : undefined) : null,
   });
   const log = new FrameLog();
   await post(`started?period_ms=${periodMs}`);

@@ -8,6 +8,7 @@ import {
   judge,
   LAG_MS,
   LEVEL,
+  PERIOD_MS,
   QUALITY,
   SIGNALS,
   STEP_MS,
@@ -19,7 +20,7 @@ import {
 export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() } = {}) {
   const { state, display } = initialState();
   display.vsync = vsync;
-  if (budgetMs) display.track[0] = budgetMs;
+  if (budgetMs) display.track[PERIOD_MS] = budgetMs;
   const frame = new Float64Array(SIGNALS);
   frame[CORES] = navigator.hardwareConcurrency || 1;
   // Fields, not variables: V8 allocates whenever a captured variable gets a new fraction.

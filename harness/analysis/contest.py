@@ -84,9 +84,10 @@ def what_to_ship(runs: Sequence[Run], comparisons: Sequence[Comparison], contest
     if name := _unbeaten(cells, comparisons, contest):
         own = [c for c in comparisons if name in (c.a, c.b)]
         if not any(c.winner for c in own):
+            equals = dict.fromkeys(c.b if c.a == name else c.a for c in own)
             return (
-                f"Ship whichever is simplest: they are equivalent within ±{contest.margin_pp:.1f} "
-                f"points, and {name} has {_figures(cells, name)}."
+                f"Ship the simplest of {name} and {', '.join(equals)}: they are equivalent within "
+                f"±{contest.margin_pp:.1f} points, and {name} has {_figures(cells, name)}."
             )
         beaten = {c.b if c.a == name else c.a for c in own if c.winner}
         rival = next(other for other in _ranked(cells, contest) if other in beaten)

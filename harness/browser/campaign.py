@@ -104,7 +104,8 @@ class Campaign:
     def _job(self, spec: RunSpec) -> Job:
         scheduler, workload = self.schedulers[spec.scheduler], self.workloads[spec.workload]
         size = self.sizes[workload.sized_as] if workload.sized_as else 1.0
-        return make_job(scheduler, workload, seed_for(spec.rep), self.settings, size)
+        seed, sense_all = seed_for(spec.rep), bool(self.shadows)
+        return make_job(scheduler, workload, seed, self.settings, size, sense_all=sense_all)
 
     def _record(self, spec: RunSpec, attempt: Attempt) -> Run:
         began_s, outcome = time.monotonic(), attempt.outcome

@@ -41,24 +41,24 @@ def diagnose(duration_s: float) -> Diagnosis:
     with open_rig("uncapped") as rig:
         platform = rig.platform()
         noise = rig.disturbance()
-        idle = Tally(None).add(_frames(rig, "b0", "constant", duration_s)).metrics()
+        baseline = Tally(None).add(_frames(rig, "b0", "constant", duration_s)).metrics()
         frames = _frames(rig, "predictor", "sawtooth", duration_s)
         hot_us = decision_us(rig, find_scheduler("predictor"), frames)
     in_loop_us = float(frames[WARMUP_FRAMES:, DECIDE_MS].mean() * 1000)
     limit_us = LARGEST_COST_SHARE * DEFAULT_BUDGET_MS * 1000
-    overhead_ms = idle.overhead_ms or 0.0
+    overhead_ms = baseline.overhead_ms or 0.0
     checks = [
         Check("The machine is quiet", noise is None, noise or "yes", "no other work"),
         Check(
             "Frames are uncapped, with little overhead",
             overhead_ms < LARGEST_OVERHEAD_MS,
-            f"{overhead_ms:.2f} ms a frame; mean dt {idle.mean_dt_ms:.2f} ms",
+            f"{overhead_ms:.2f} ms a frame; mean dt {baseline.mean_dt_ms:.2f} ms",
             f"under {LARGEST_OVERHEAD_MS} ms",
         ),
         Check(
             "Part 0: B0 on constant",
-            idle.jank < MOST_JANK,
-            f"{idle.jank:.2%} jank at {idle.quality:.0%} quality",
+            baseline.jank < MOST_JANK,
+            f"{baseline.jank:.2%} jank at {baseline.quality:.0%} quality",
             f"under {MOST_JANK:.0%} jank",
         ),
         Check(
@@ -70,7 +70,7 @@ def diagnose(duration_s: float) -> Diagnosis:
     ]
     passed = all(check.passed for check in checks)
     return Diagnosis(
-        passed, checks, platform, hot_us, in_loop_us, idle.jank, idle.quality, overhead_ms
+        passed, checks, platform, hot_us, in_loop_us, baseline.jank, baseline.quality, overhead_ms
     )
 
 

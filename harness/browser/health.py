@@ -9,6 +9,7 @@ import psutil
 from harness.study.records import Health
 
 WINDOW_S = 0.5
+FEWEST_WINDOWS = 4  # a mean is taken over at least this many
 BROWSER_CORES = 2
 # Limits, in cores, on the mean over a run and on its worst window.
 OTHER_MEAN, OTHER_PEAK = 0.2, 0.5
@@ -39,7 +40,7 @@ class Watch:
         before, self.last = self.last, self._read()
         other, stolen = _rates(before, self.last, WINDOW_S)
         self.peaks = max(self.peaks[0], other), max(self.peaks[1], stolen)
-        other, stolen = _rates(self.first, self.last, 4 * WINDOW_S)
+        other, stolen = _rates(self.first, self.last, FEWEST_WINDOWS * WINDOW_S)
         # The monotonic clock stands still while the machine sleeps.
         suspended_s = abs(time.time() - time.monotonic() - self.wall_offset_s)
         figures = other, self.peaks[0], stolen, self.peaks[1], suspended_s

@@ -28,6 +28,7 @@ class Outcome:
     status: Literal["ok", "failed", "disturbed"]
     cause: str | None = None
     final: bool = False
+    source: str | None = None  # the part of the page that failed
     frames: Array | None = None
     period_ms: float | None = None
     health: Health | None = None
@@ -44,7 +45,9 @@ def make_job(
     settings: Settings,
     size: float = 1.0,
     at_peak: bool = False,
+    sense_all: bool = False,
 ) -> Job:
+    """`sense_all` logs the page signals even if the scheduler has no use for them."""
     deciding, drawing = scheduler_files(scheduler, seed), workload_files(workload, seed)
     rendered = workload.script is not None
     orders = {
@@ -54,6 +57,7 @@ def make_job(
         "size": size,
         "atPeak": at_peak,
         "rendered": rendered,
+        "senseAll": sense_all,
         "vsync": settings.pacing == "vsync",
         "budgetMs": settings.budget_ms,
         "durationMs": settings.duration_s * 1000,

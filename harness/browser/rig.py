@@ -14,7 +14,7 @@ import psutil
 from playwright.async_api import BrowserContext, Error, Page, Playwright, async_playwright
 
 from harness.browser.chromium import FLAGS, describe_platform, find_chromium
-from harness.browser.health import WINDOW_S, Watch, disturbance
+from harness.browser.health import FEWEST_WINDOWS, WINDOW_S, Watch, disturbance
 from harness.browser.job import Job, Outcome
 from harness.browser.visit import GRACE_S, Visit
 from harness.study.errors import MeasurementError
@@ -51,6 +51,9 @@ class Rig:
             outcome = Outcome("failed", f"the browser failed: {_gist(error) or 'no answer'}")
         if outcome.status == "failed":
             self.stop()
+        # Other work can slow empty frames as much as a cap does.
+        if outcome.source == "pacing" and (cause := self.disturbance()):
+            return Outcome("disturbed", cause)
         return outcome
 
     def in_fresh_page(self, use: Callable[[Page], Awaitable[T]], limit_s: float) -> T:
@@ -74,8 +77,11 @@ class Rig:
 
     def disturbance(self) -> str | None:
         watch = Watch(self.processes())
-        time.sleep(2 * WINDOW_S)
-        return disturbance(watch.sample())
+        for _ in range(FEWEST_WINDOWS):
+            time.sleep(WINDOW_S)
+            if cause := disturbance(watch.sample()):
+                return cause
+        return None
 
     def processes(self) -> list[psutil.Process]:
         found = []

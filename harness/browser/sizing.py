@@ -1,6 +1,7 @@
 """Fits a built-in rendered workload to the machine."""
 
 import logging
+import statistics
 from dataclasses import replace
 
 from harness.browser.job import make_job
@@ -14,7 +15,8 @@ from harness.study.workloads import find_workload
 log = logging.getLogger(__name__)
 
 PEAK_BUDGETS = 1.6  # at its peak, full and reduce are too slow and degrade fits
-TOLERANCE = 0.1
+TOLERANCE = 0.25
+ESTIMATES = 3  # their median stands up to one trial in which the machine ran slow
 TRIAL_S = 2.0
 MOST_TRIALS = 14
 
@@ -28,7 +30,7 @@ def fit_size(name: str, settings: Settings, rig: Rig) -> float:
     workload = find_workload(name)
     log.info("Sizing %s to this machine.", workload.name)
     trial = replace(settings, duration_s=TRIAL_S, throttle=1.0)
-    size, fitted = 1.0, None
+    size, estimates = 1.0, []
     for _ in range(MOST_TRIALS):
         outcome = rig.measure(
             make_job(find_scheduler("b0"), workload, BASE_SEED, trial, size, True)
@@ -45,13 +47,12 @@ def fit_size(name: str, settings: Settings, rig: Rig) -> float:
             # A frame that fits waits for vsync, which hides how much room it had.
             fits = outcome.period_ms is not None and budgets < 1.08
             size *= 2 if fits else min(PEAK_BUDGETS / budgets, 4)
-            fitted = fitted if fits else round(size, 2)
-            if abs(budgets / PEAK_BUDGETS - 1) < TOLERANCE:
+            estimates += [size] * (abs(budgets / PEAK_BUDGETS - 1) < TOLERANCE)
+            if len(estimates) == ESTIMATES:
                 break
-    if fitted is None and outcome.status == "disturbed":
+    if estimates:
+        return round(statistics.median(estimates), 2)
+    if outcome.status == "disturbed":
         raise busy_machine(str(outcome.cause))
-    if fitted is None:
-        raise MeasurementError(
-            f"{workload.name} could not be sized: {outcome.cause or 'too light'}"
-        )
-    return fitted
+    cause = outcome.cause or f"no size made its peak take {PEAK_BUDGETS} frame budgets"
+    raise MeasurementError(f"{workload.name} could not be sized: {cause}")

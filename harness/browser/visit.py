@@ -98,10 +98,10 @@ class Visit:
         return web.Response()
 
     async def _failed(self, request: web.Request) -> web.Response:
-        cause = await request.text()
-        if culprit := self.job.names.get(request.query["source"]):
+        cause, source = await request.text(), request.query["source"]
+        if culprit := self.job.names.get(source):
             cause = f"{culprit}: {cause}"
         if self.not_found:
             cause += f" (not found: {', '.join(self.not_found)})"
-        self._end(Outcome("failed", cause, final=True))
+        self._end(Outcome("failed", cause, final=True, source=source))
         return web.Response()

@@ -54,9 +54,9 @@ def follow_refresh_rate(track: Array, frame: Array) -> None:
             track[PERIOD_MS] = step_ms
             track[FASTER_FRAMES] = 0
         return
+    track[FASTER_FRAMES] = 0
     if step_ms < 1.12 * period_ms:
         track[PERIOD_MS] += 0.1 * (step_ms - period_ms)
-        track[FASTER_FRAMES] = 0
         track[SLOWER_FRAMES] = 0
         return
     # A slower display shows as steady steps that are longer than the frame's cost explains.
@@ -69,6 +69,7 @@ def follow_refresh_rate(track: Array, frame: Array) -> None:
         track[SLOWER_FRAMES] = 0
     if track[SLOWER_FRAMES] >= FRAMES_TO_SLOW_DOWN:
         track[PERIOD_MS] = step_ms
+        track[SLOWER_FRAMES] = 0
 
 
 def judge(display: Display, frame: Array) -> None:

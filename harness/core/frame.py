@@ -13,6 +13,7 @@ MULTIPLIERS = (1.0, 0.7, 0.35)
 
 DEFAULT_BUDGET_MS = 16.67
 JANK_TOLERANCE_MS = 1.0
+IDLE_NEEDS_MS = 2.0  # a scheduler's idle() runs only with more spare time than this
 
 # A frame is an array with these slots. The first six describe the frame that has just ended.
 INTERVAL_MS = 0  # between the starts of its callback and this one

@@ -152,7 +152,7 @@ def backward(net: Network, samples: int) -> None:
         gradient[W3 + j] += weight_sum
         gradient[B2 + j] += bias_sum
     product(delta1, 0, False, delta2, 0, True, False, theta, W2, ROW, HIDDEN2, HIDDEN1)
-    for j in range(len(delta3)):
+    for j in range(HIDDEN1):
         bias = theta[B1 + j]
         bias_sum = 0.0
         for s in range(ROW):

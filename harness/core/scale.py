@@ -1,4 +1,4 @@
-"""For controllers that steer a continuous scale, where we have three levels."""
+"""Bounding a number, and mapping a controller's continuous scale to our three levels."""
 
 from harness.core.frame import DEGRADE, FULL, MULTIPLIERS, REDUCE
 

@@ -25,7 +25,7 @@ RESERVED = frozenset(
     super switch this throw true typeof undefined var void yield Infinity NaN Math Float64Array
     RangeError math jit nonzero modulo floorDivide wrapIndex performance navigator document
     globalThis setTimeout requestIdleCallback createScheduler watchPage initialState idle
-    initialLoad setup draw QUALITY""".split()  # noqa: SIM905
+    initialLoad setup draw QUALITY useIdleTime""".split()  # noqa: SIM905
     + list(keyword.kwlist)
 )
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from harness.core import frame, workloads
-from harness.core.display import judge, new_display
+from harness.core.display import PERIOD_MS, judge, new_display
 from harness.export.javascript import literal, translate
 from harness.export.link import link
 from harness.export.subset import check_state
@@ -25,7 +25,7 @@ CONSTANTS = {
     for module in (workloads, frame)
     for name, value in vars(module).items()
     if name.isupper() and isinstance(value, int | float)
-}
+} | {"PERIOD_MS": PERIOD_MS}
 PAGE_SIGNALS = frame.SIGNAL_NAMES[frame.HEAP_GROWTH_BYTES : frame.ANNOUNCED_MS]
 _CORE_IMPORT = re.compile(r'import \{([^}]*)\} from "\./core\.js";\n')
 _TYPE_COMMENT = re.compile(r" */\*\*(?:(?!\*/).)*@(?:(?!\*/).)*\*/\n", re.DOTALL)
@@ -46,7 +46,8 @@ def _quality() -> str:
 def core_module() -> str:
     """The constants, for page files that are served as they are."""
     constants = "".join(f"export const {n} = {literal(v)};\n" for n, v in CONSTANTS.items())
-    names = f"export const SIGNAL_NAMES = {list(frame.SIGNAL_NAMES)};\n"
+    lists = {"SIGNAL_NAMES": frame.SIGNAL_NAMES, "LEVEL_NAMES": frame.LEVEL_NAMES}
+    names = "".join(f"export const {n} = {list(v)};\n" for n, v in lists.items())
     return f"{constants}{names}export {_quality()}"
 
 

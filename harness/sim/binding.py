@@ -24,13 +24,14 @@ def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any
     if scheduler.path is None:
         return compiled(kernel, functions)
     check_state(scheduler.start(BASE_SEED), scheduler.name)
-    _check_subset(scheduler.module.decide)
+    for function in functions.values():
+        _check_subset(function)
     return functools.partial(_blaming, scheduler, compiled(kernel, functions, checked=True))
 
 
 @functools.cache
-def _check_subset(decide: Callable[..., Any]) -> None:
-    check(link({"decide": decide}))
+def _check_subset(function: Callable[..., Any]) -> None:
+    check(link({"entry": function}))
 
 
 def _blaming(scheduler: Scheduler, kernel: Callable[..., Any], *arguments: Any) -> Any:

@@ -16,6 +16,7 @@ from harness.core.frame import (
     DRAW_MS,
     FULL,
     IDLE_CALLS,
+    IDLE_NEEDS_MS,
     INTERVAL_MS,
     LAG_MS,
     LEVEL,
@@ -25,8 +26,6 @@ from harness.core.frame import (
 )
 from harness.core.rng import normal
 from harness.core.workloads import FIXED_MS, SHEDDABLE_MS, Load, advance
-
-IDLE_NEEDS_MS = 2.0
 
 
 class World(NamedTuple):

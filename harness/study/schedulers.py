@@ -59,7 +59,8 @@ class Scheduler:
             raise InputError(f"{self.name} could not start: {_explain(error, self.path)}") from None
 
     def idle_step(self) -> Callable[..., None] | None:
-        return getattr(self.module, "idle", None) if self.options.get("when_idle") else None
+        wanted = self.settable().get("when_idle", True)
+        return getattr(self.module, "idle", None) if wanted else None
 
     def defaults(self) -> dict[str, Any]:
         parameters = inspect.signature(self.module.start).parameters if self.module else {}

@@ -1,9 +1,8 @@
 // Shows a player's state. It runs a few times a second, and keeps count of its own cost.
-import { BUDGET_MS } from "../core.js";
+import { BUDGET_MS, LEVEL_NAMES } from "../core.js";
 import { CHART_FRAMES, drawFrames, drawWeights } from "./charts.js";
 import { inWords, Totals } from "./figures.js";
 
-const LEVEL_NAMES = ["full", "reduce", "degrade"];
 const CHART_EVERY = 6;
 const FIGURES_EVERY = 30;
 

@@ -25,7 +25,7 @@ def test_identical_arms_seldom_get_a_winner_however_often_one_looks(noise):
     assert winners <= 0.05 * 500
 
 
-def decide(arms, blocks=8):
+def decide(arms, blocks=8, baseline=None):
     """arms: {(workload, scheduler): (jank, quality)}"""
     rng = np.random.default_rng(0)
     runs = [
@@ -33,7 +33,9 @@ def decide(arms, blocks=8):
         for (w, name), (jank, quality) in arms.items()
         for run in made_up_runs(name, rng.normal(jank, 5e-4, blocks), quality=quality, workload=w)
     ]
-    contest = Contest([Arm(*key) for key in arms], margin_pp=1, quality_weight=0.1)
+    contest = Contest(
+        [Arm(*key) for key in arms], margin_pp=1, quality_weight=0.1, baseline=baseline
+    )
     return what_to_ship(runs, judge_pairs(runs, contest), contest), undecided_arms(runs, contest)
 
 
@@ -45,6 +47,11 @@ def test_what_to_ship_weighs_jank_against_quality():
     sentence, waiting = decide(arms, blocks=4)
     assert sentence.startswith("Inconclusive: fair is ahead")
     assert len(waiting) == 3
+
+
+def test_against_a_baseline_a_beaten_scheduler_is_not_called_equivalent():
+    arms = {("w", "new"): (0.01, 0.9), ("w", "old"): (0.012, 0.9), ("w", "bad"): (0.3, 0.9)}
+    assert decide(arms, baseline="old")[0].startswith("Ship the simplest of new and old:")
 
 
 def test_equivalent_and_split_outcomes():

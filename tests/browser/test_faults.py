@@ -5,7 +5,7 @@ import signal
 
 import psutil
 
-from harness.browser.rig import open_rig
+from harness.browser.rig import Rig, open_rig
 from tests.browser.watching import alive, rows, wait_for
 
 PLAN = "part1 --duration 0.7 --reps 1 --workloads constant --allow-busy --out"
@@ -73,6 +73,8 @@ def test_a_browser_that_stays_capped_stops_the_run(tempo, tmp_path, chromium_pat
     )
     wrapper.chmod(0o755)
     monkeypatch.setenv("TEMPO_CHROMIUM", str(wrapper))
+    # Other tests may be keeping the machine busy, which would be blamed first.
+    monkeypatch.setattr(Rig, "disturbance", lambda _: None)
     done = tempo("part1")
     assert (done.code, "frames are not uncapped" in done.err) == (4, True)
     monkeypatch.setenv("TEMPO_CHROMIUM", str(tmp_path / "missing"))

@@ -23,10 +23,10 @@ def rig():
         yield rig
 
 
-def job(scheduler, workload, size=1.0, duration_s=1.0, **settings):
+def job(scheduler, workload, size=1.0, duration_s=1.0, sense_all=False, **settings):
     settings = Settings(duration_s, "vsync", **({"allow_busy": True} | settings))
     found = find_scheduler(str(scheduler)), find_workload(str(workload))
-    return make_job(*found, 42, settings, size)
+    return make_job(*found, 42, settings, size, sense_all=sense_all)
 
 
 def measure(rig, *arguments, **options):
@@ -63,7 +63,7 @@ def test_missed_vsyncs_are_the_dropped_frames_of_chromiums_trace(rig, tmp_path):
 
 @pytest.mark.parametrize("name", ["particles", "list", "layers"])
 def test_rendered_workloads_run_and_feed_the_page_signals(rig, name):
-    frames = measure(rig, "b0", name, size=0.5, duration_s=1.5).frames
+    frames = measure(rig, "predictor", name, size=0.5, duration_s=1.5).frames
     assert frames[:, f.COST_MS].mean() > frames[:, f.DRAW_MS].mean() > 0
     assert frames[:, f.HEAP_GROWTH_BYTES].any()
     assert (frames[5:, f.MUTATIONS].mean() > 1) == (name != "particles")
@@ -83,7 +83,9 @@ def test_a_users_files_import_their_own_and_see_named_signals(rig, tmp_path):
         "export async function setup(stage) { stage.animate({ top: ['0', '9px'] }, 1e6); }\n"
         "export function draw(_, t) { t.announce(extra); dispatchEvent(new Event('keydown')); }"
     )
-    frames = measure(rig, tmp_path / "src" / "s.js", tmp_path / "src" / "my work.js").frames
+    own = tmp_path / "src" / "s.js", tmp_path / "src" / "my work.js"
+    assert not measure(rig, *own).frames[:, f.INPUT_EVENTS].any()
+    frames = measure(rig, *own, sense_all=True).frames
     assert frames[1:5, f.LEVEL].tolist() == [2, 0, 2, 0]
     assert frames[5, [f.ANNOUNCED_MS, f.INPUT_EVENTS, f.ANIMATIONS]].tolist() == [4, 1, 1]
 

@@ -71,6 +71,14 @@ def test_a_users_scheduler_and_recording(tempo, tmp_path):
     assert (round(b0["jank"], 1), round(own["jank"], 2)) == (0.5, 0.01)
 
 
+def test_a_users_idle_function_gets_the_spare_time(tempo, tmp_path):
+    source = (EXAMPLES / "peak.py").read_text()
+    idle = "\n\ndef idle(state: State) -> None:\n    state.peak_ms[0] = 99\n"
+    (tmp_path / "s.py").write_text(source + idle)
+    done = tempo("simulate --schedulers s.py --workloads constant --reps 1 --json")
+    assert done.json["cells"][0]["quality"] == pytest.approx(0.35)
+
+
 def test_an_edit_that_leaves_decide_alone_is_not_served_from_the_cache(tempo, tmp_path):
     source, qualities = (EXAMPLES / "peak.py").read_text(), []
     for headroom in ("0.9", "0.01"):

@@ -30,15 +30,15 @@ TAIL_POINTS = 24
 TAIL_STEP = 0.2
 
 
-class Load(NamedTuple):
+class Forecaster(NamedTuple):
     at: Array
     periods: Periods
     fit: Regression
     tail: Array  # how often the error passed exp(k * TAIL_STEP) - 1 spreads
 
 
-def new_load() -> Load:
-    return Load(
+def new_forecaster() -> Forecaster:
+    return Forecaster(
         np.array([0, 0.03, 0, 0, 0, 0, 0]),
         new_periods(),
         new_regression([0] * (REPEAT + 1), [0.5] * (REPEAT + 1)),
@@ -46,11 +46,11 @@ def new_load() -> Load:
     )
 
 
-def noise_at(load: Load, cost: float) -> float:
+def noise_at(load: Forecaster, cost: float) -> float:
     return float(load.at[SPREAD] * (cost + FLOOR))
 
 
-def chance_over(load: Load, limit: float) -> float:
+def chance_over(load: Forecaster, limit: float) -> float:
     """The chance that the coming frame's full cost is over the limit."""
     z = (limit - load.at[FORECAST]) / noise_at(load, load.at[FORECAST])
     place = min(math.log1p(abs(z)) / TAIL_STEP, TAIL_POINTS - 2)
@@ -59,7 +59,7 @@ def chance_over(load: Load, limit: float) -> float:
     return float(chance if z > 0 else 1 - chance)
 
 
-def learn_load(load: Load, cost: float) -> None:
+def learn_load(load: Forecaster, cost: float) -> None:
     at = load.at
     error = cost - at[FORECAST]
     noise = noise_at(load, at[FORECAST])
@@ -78,7 +78,7 @@ def learn_load(load: Load, cost: float) -> None:
     at[USUAL] += 0.2 * clamp(cost - at[USUAL], -3 * noise, 3 * noise)
 
 
-def forecast_load(load: Load, cost: float) -> None:
+def forecast_load(load: Forecaster, cost: float) -> None:
     at = load.at
     x = load.fit.x
     past = load.periods.past
@@ -110,7 +110,7 @@ def forecast_load(load: Load, cost: float) -> None:
     at[FORECAST] = max(forecast, 0.0)
 
 
-def rebase(load: Load, forecast: float) -> None:
+def rebase(load: Forecaster, forecast: float) -> None:
     """A new view of the savings is no jump in the load."""
     shift = forecast - load.at[FORECAST]
     load.at[FORECAST] = max(forecast, 0.0)

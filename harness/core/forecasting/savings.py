@@ -1,6 +1,14 @@
 """Learns what each level saves: cost = overhead + share[level] * (full cost - overhead)."""
 
-from harness.core.forecasting.load import FORECAST, LEAP, REPEAT, SURPRISE, Load, noise_at, rebase
+from harness.core.forecasting.load import (
+    FORECAST,
+    LEAP,
+    REPEAT,
+    SURPRISE,
+    Forecaster,
+    noise_at,
+    rebase,
+)
 from harness.core.forecasting.regression import Regression, doubt, new_regression, regress
 from harness.core.frame import DEGRADE, FULL, REDUCE
 from harness.core.scale import clamp
@@ -23,7 +31,9 @@ def full_cost(savings: Regression, level: int, cost: float) -> float:
     return float(overhead + (cost - overhead) / savings.weights[level])
 
 
-def learn_savings(savings: Regression, load: Load, before: int, level: int, cost: float) -> None:
+def learn_savings(
+    savings: Regression, load: Forecaster, before: int, level: int, cost: float
+) -> None:
     """Only a change of level tells what a level saves."""
     shares = savings.weights
     doubt(savings, 0.00003)

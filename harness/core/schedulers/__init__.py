@@ -4,5 +4,6 @@ start(seed, **options) -> State    ordinary Python; builds a NamedTuple of numbe
 decide(state, frame) -> level      portable; called once per frame
 idle(state) -> None                portable; called when the browser has time to spare
 
-A list of option sets named SWEEP, if there is one, becomes its curve on the leaderboard.
+An option named when_idle, if there is one, turns idle() on and off. A list of option sets
+named SWEEP becomes the curve on the leaderboard.
 """

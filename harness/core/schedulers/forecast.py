@@ -7,11 +7,11 @@ import numpy as np
 from harness.core.forecasting import compositor
 from harness.core.forecasting.load import (
     FORECAST,
-    Load,
+    Forecaster,
     chance_over,
     forecast_load,
     learn_load,
-    new_load,
+    new_forecaster,
 )
 from harness.core.forecasting.regression import Regression, doubt
 from harness.core.forecasting.savings import cost_at, full_cost, learn_savings, new_savings
@@ -43,7 +43,7 @@ SWEEP = [{"price": price} for price in (0.01, 0.025, 0.05, 0.12, 0.35, 1.0)]
 
 class State(NamedTuple):
     price: float
-    load: Load
+    load: Forecaster
     savings: Regression
     hidden: Array
     at: Array
@@ -53,7 +53,7 @@ def start(seed: int, price: float = 0.05) -> State:
     """`price` is the jank that a point of quality is worth: low is smooth, and high is rich."""
     if price <= 0:
         raise ValueError("price must be above 0")
-    return State(price, new_load(), new_savings(), np.zeros(compositor.SLOTS), np.zeros(4))
+    return State(price, new_forecaster(), new_savings(), np.zeros(compositor.SLOTS), np.zeros(4))
 
 
 def decide(state: State, frame: Array) -> int:
