@@ -51,16 +51,18 @@ def browsers(since_s: float) -> list[psutil.Process]:
 
 
 def kills() -> None:
-    plan, rng = "part1 --duration 0.6 --reps 5 --out kills", random.Random(1)
+    plan, rng = "part1 --duration 0.6 --reps 10 --out kills", random.Random(1)
     began_s, ways, kept = time.time() - 1, Counter[str](), list[str]()
+    start("part1 --duration 0.6 --reps 1 --workloads constant --out warm").wait()  # compiles
     for _ in range(KILLS):
         process = start(plan)
-        time.sleep(rng.uniform(0.2, 5.5))
+        time.sleep(rng.uniform(0.2, 7))
         require(process.poll() is None, "the plan outlasts the kills")
         stop = rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGKILL])
         rng.choice([os.kill, os.killpg])(process.pid, stop)
         ways[stop.name] += 1
-        require(process.wait(30) in (130, -stop), f"{stop.name} gives the exit code of one")
+        # A shell shows death by SIGINT as 130 too.
+        require(process.wait(30) in (130, -stop, -signal.SIGINT), f"{stop.name} ends it as one")
         give_up_s = time.time() + 10
         while browsers(began_s):
             require(time.time() < give_up_s, f"no browser stays behind after {stop.name}")
@@ -70,12 +72,14 @@ def kills() -> None:
     require(start(plan).wait() == 0, "the plan finishes")
     rows = [json.loads(line) for line in lines("kills")]
     good = Counter(str(row["spec"]) for row in rows if row["status"] == "ok")
-    require(list(good.values()) == [1] * 60, "each run was made once")
+    require(list(good.values()) == [1] * 120, "each run was made once")
     results = api.load("kills")
     require(all(results.frames(run) is not None for run in results.runs), "all have their frames")
     require("Traceback" not in Path("log").read_text(), "no traceback")
     others = Counter(row["status"] for row in rows if row["status"] != "ok")
-    print(f"kills: {dict(ways)}; {len(kept)} lines by the last; 60 runs, once each; {dict(others)}")
+    print(
+        f"kills: {dict(ways)}; {len(kept)} lines by the last; 120 runs, once each; {dict(others)}"
+    )
 
 
 def busy() -> None:
