@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from harness.analysis.statistics import Interval, mean_interval
 from harness.core.frame import Array
 from harness.study.records import Run
-
-Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,6 @@ def cell(runs: Sequence[Run]) -> Cell:
 
 
 def cell_with_intervals(runs: Sequence[Run]) -> Cell:
-    from harness.analysis.statistics import mean_interval  # scipy.stats is slow to import
-
     plain = cell(runs)
     return replace(
         plain,

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from harness.analysis.cells import Interval, group, known, values
+from harness.analysis.cells import group, known, values
 from harness.analysis.statistics import (
     FEWEST_RUNS,
+    Interval,
     cohens_d,
     difference_interval,
     is_go,

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from harness.analysis.cells import Interval, group
+from harness.analysis.cells import group
 from harness.analysis.contest import one_frame_pp, paired, points
 from harness.analysis.sequential import ERROR_RATE, running_interval
+from harness.analysis.statistics import Interval
 from harness.core.frame import Array
 from harness.study.records import Arm, Gate, Run
 

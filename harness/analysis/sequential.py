@@ -7,7 +7,7 @@ This is the t-test's confidence sequence from a normal mixture over effect sizes
 import math
 from typing import Literal
 
-from harness.analysis.cells import Interval
+from harness.analysis.statistics import Interval
 from harness.core.frame import Array
 
 ERROR_RATE = 0.05

@@ -4,11 +4,12 @@ import math
 import warnings
 
 import numpy as np
-from scipy import stats
+import scipy  # its stats module takes most of a second to import, and loads on first use
 
-from harness.analysis.cells import Interval
 from harness.core.frame import Array
 from harness.study.records import BASE_SEED
+
+Interval = tuple[float, float]
 
 # With three runs a side, even complete separation does not reach p < 0.05.
 FEWEST_RUNS = 4
@@ -22,7 +23,7 @@ def mean_interval(values: Array) -> Interval | None:
     if len(values) < FEWEST_RUNS:
         return None
     rng = np.random.default_rng(BASE_SEED)
-    result = stats.bootstrap(
+    result = scipy.stats.bootstrap(
         (np.sort(values),), np.mean, n_resamples=RESAMPLES, method="percentile", rng=rng, batch=250
     )
     return float(result.confidence_interval.low), float(result.confidence_interval.high)
@@ -31,14 +32,14 @@ def mean_interval(values: Array) -> Interval | None:
 def difference_interval(a: Array, b: Array) -> Interval:
     """Welch's 95% interval for mean(a) - mean(b). A bootstrap is too narrow on so few runs."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # constant samples
-        low, high = stats.ttest_ind(a, b, equal_var=False).confidence_interval()
+        low, high = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval()
     difference = float(a.mean() - b.mean())
     return (float(low), float(high)) if math.isfinite(low) else (difference, difference)
 
 
 def mann_whitney(a: Array, b: Array) -> tuple[float, float]:
     """The smaller U, and the two-sided p with continuity and tie corrections."""
-    u, p = stats.mannwhitneyu(a, b, method="asymptotic")
+    u, p = scipy.stats.mannwhitneyu(a, b, method="asymptotic")
     return float(min(u, len(a) * len(b) - u)), 1.0 if math.isnan(p) else float(p)
 
 

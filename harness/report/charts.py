@@ -14,7 +14,9 @@ from harness.core.frame import (
     INTERVAL_MS,
     LEVEL,
     LEVEL_NAMES,
+    MISSED,
     MULTIPLIERS,
+    STEP_MS,
     Array,
 )
 from harness.report.document import Section
@@ -85,15 +87,17 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
         intervals, counts, typical = [], np.zeros((4, TIME_BINS)), None
         median = np.median(values(members, "jank"))
         for run in sorted(members, key=lambda run: abs(values([run], "jank")[0] - median)):
-            if (frames := results.frames(run)) is None:
-                continue
-            typical = frames if typical is None else typical
             period_ms = run.refresh_hz and 1000 / run.refresh_hz
+            needed = INTERVAL_MS, LEVEL, STEP_MS if period_ms else MISSED
+            if (frames := results.frames(run, needed)) is None:
+                continue
+            typical = results.frames(run) if typical is None else typical
             missed = misses(frames, period_ms)
             elapsed_s = np.cumsum(frames[:, INTERVAL_MS]) / 1000
             quality = np.take(MULTIPLIERS, frames[:, LEVEL].astype(int))
             amounts = missed, 1 + missed * bool(period_ms), quality, np.ones(len(frames))
-            counts += [np.histogram(elapsed_s, TIME_BINS, weights=each)[0] for each in amounts]
+            bins = np.minimum(elapsed_s * TIME_BINS / elapsed_s[-1], TIME_BINS - 1).astype(int)
+            counts += [np.bincount(bins, each, TIME_BINS) for each in amounts]
             intervals.append(frames[WARMUP_FRAMES:, INTERVAL_MS].copy())
         if typical is None:
             continue

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from harness.analysis.cells import Interval
 from harness.analysis.charts import Chart
+from harness.analysis.statistics import Interval
 
 NONE = "–"
 

@@ -3,14 +3,14 @@
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from harness.core.frame import SIGNAL_NAMES, Array
+from harness.core.frame import SIGNAL_NAMES, SIGNALS, Array
 from harness.study.documents import parse
 from harness.study.errors import InputError
 from harness.study.files import digest, read_text
@@ -37,13 +37,20 @@ class Results:
         failed = {run.spec for run in self.setbacks if run.status == "failed"}
         return failed - {run.spec for run in self.runs}
 
-    def frames(self, run: Run) -> Array | None:
-        """A run's raw frames, a row each, or None if its file is missing or damaged."""
+    def frames(self, run: Run, signals: Iterable[int] = range(SIGNALS)) -> Array | None:
+        """A run's raw frames, a row each, or None if its file is missing or damaged.
+
+        Signals that were not asked for are NaN.
+        """
         data = self.frames_file(run)
         if data is None:
             return None
-        with np.load(io.BytesIO(data)) as columns:
-            return np.column_stack([columns[name] for name in SIGNAL_NAMES])
+        with np.load(io.BytesIO(data)) as file:
+            columns = {signal: file[SIGNAL_NAMES[signal]] for signal in signals}
+        frames = np.full((max(map(len, columns.values())), SIGNALS), np.nan, order="F")
+        for signal, column in columns.items():
+            frames[:, signal] = column
+        return frames
 
     def frames_file(self, run: Run) -> bytes | None:
         for folder in self.folders:
