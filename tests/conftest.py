@@ -20,12 +20,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+WITHOUT_RIG = ("test_demo", "test_blocks")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Only one harness may measure at a time, so the tests that do share a process."""
     for item in items:
-        measures = item.path.parent.name == "browser" and item.path.name != "test_demo.py"
+        measures = item.path.parent.name == "browser" and item.path.stem not in WITHOUT_RIG
         item.add_marker(pytest.mark.xdist_group("measuring" if measures else item.path.name))
     items.sort(key=lambda item: item.path.parent.name != "browser")  # the longest group first
 

@@ -1,14 +1,12 @@
-"""`compare` and `gate`, with the simulator standing in for the browser, and once for real."""
+"""`compare` and `gate`, with the simulator standing in for the browser."""
 
 import contextlib
-import json
 
 import pytest
 
-from harness import api
 from harness.browser import machines
 from harness.browser.job import Outcome
-from tests.support import EXAMPLES, manifest, simulation
+from tests.support import manifest, simulation
 
 
 class SimulatedRig:
@@ -75,14 +73,3 @@ def test_the_gate_passes_the_same_and_fails_the_slower(tempo, rig, tmp_path, arg
     done = tempo(f"gate --scheduler b1 --pacing uncapped --summary s.md {arguments}")
     assert done.code == code
     assert ("gate passes", "gate fails")[code] in (tmp_path / "s.md").read_text()
-
-
-def test_the_examples_in_the_real_browser_until_time_is_up(tempo, tmp_path):
-    schedulers = f"{EXAMPLES}/backoff.js --base-scheduler {EXAMPLES}/peak.py"
-    line = f"gate --workload {EXAMPLES}/ripples.js --scheduler {schedulers} --out o"
-    done = tempo(f"{line} --duration 2 --max-time 1 --throttle 1.2 --allow-busy")
-    assert (done.code, "inconclusive" in done.out) == (3, True)
-    runs = api.load("o").runs
-    assert [round(run.refresh_hz) for run in runs] == [60, 60]
-    assert {run.replay_mismatches for run in runs} == {0, None}
-    assert json.loads((tmp_path / "o" / "report.json").read_text())["gate"] == "inconclusive"

@@ -1,7 +1,6 @@
 """A real Dask scheduler and two workers, on loopback."""
 
 import json
-import socket
 import subprocess
 import sys
 from shutil import copy
@@ -41,19 +40,12 @@ def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tm
     assert tempo(line, "--cluster", cluster[0]).json == tempo(line).json
 
 
-def test_a_users_modules_are_compared_on_the_workers(cluster, tempo, tmp_path):
-    for name in ("backoff.js", "ripples.js"):
-        copy(EXAMPLES / name, tmp_path)
-    line = "compare --schedulers backoff.js,b0 --workloads ripples.js --duration 2 --max-time 1"
-    done = tempo(f"{line} --allow-busy --out o --json --cluster {cluster[0]}")
-    assert (done.code, [cell["n"] for cell in done.json["cells"]]) == (0, [1, 1])
-    assert {row["host"] for row in rows(tmp_path / "o")} == {socket.gethostname()}
-
-
 def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     address, workers = cluster
-    plan = "part1 --duration 0.7 --reps 2 --workloads constant --allow-busy --json"
-    process = spawn(*plan.split(), "--out", tmp_path, "--cluster", address)
+    (tmp_path / "mine.js").write_text('export { draw } from "./inner.js";')
+    (tmp_path / "inner.js").write_text("export function draw() {}")
+    plan = "part1 --duration 0.7 --reps 2 --workloads mine.js --allow-busy --json --out ."
+    process = spawn(*plan.split(), "--cluster", address, cwd=tmp_path)
 
     def measuring():
         return [worker for worker in workers if psutil.Process(worker.pid).children()]

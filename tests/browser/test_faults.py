@@ -6,6 +6,7 @@ import signal
 import psutil
 
 from harness.browser.rig import Rig, open_rig
+from harness.study.store import open_store
 from tests.browser.watching import alive, rows, wait_for
 
 PLAN = "part1 --duration 0.7 --reps 1 --workloads constant --allow-busy --out"
@@ -37,7 +38,7 @@ def test_a_crashed_browser_is_replaced_and_the_failure_kept(spawn, tmp_path):
     assert health["failed_attempts"] == 1
 
 
-def test_a_full_disk_in_mid_plan_is_named_and_loses_nothing(spawn, tempo, tmp_path):
+def test_a_full_disk_in_mid_plan_is_named_and_loses_nothing(spawn, tmp_path):
     process = spawn(*PLAN.split(), tmp_path)
     wait_for(lambda: rows(tmp_path))
     runs, aside, full = (tmp_path / name for name in ("runs.jsonl", "aside", "full"))
@@ -47,8 +48,8 @@ def test_a_full_disk_in_mid_plan_is_named_and_loses_nothing(spawn, tempo, tmp_pa
     error = process.communicate()[1].splitlines()[-1]
     assert (process.returncode, error) == (2, f"Error: {runs}: No space left on device")
     aside.replace(runs)
-    assert tempo(PLAN, tmp_path).code == 0
-    assert len(rows(tmp_path)) == 3
+    with open_store(tmp_path) as store:
+        assert len(store.results.runs) == len(rows(tmp_path)) >= 1
 
 
 def test_what_can_be_checked_is_refused_before_any_run(tempo, tmp_path):

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from harness import api
 from tests.browser.watching import rows
+from tests.support import EXAMPLES
 
 TINY = "--duration 1 --reps 1 --workloads sawtooth --allow-busy"
 
@@ -50,3 +53,14 @@ def test_doctor_measures_part_0(tempo):
     assert done.code == (0 if done.json["passed"] else 1)
     assert done.json["checks"][-1]["passed"]
     assert done.json["decide_us"] == pytest.approx(500, abs=499)
+
+
+def test_the_examples_in_the_real_browser_until_time_is_up(tempo, tmp_path):
+    schedulers = f"{EXAMPLES}/backoff.js --base-scheduler {EXAMPLES}/peak.py"
+    line = f"gate --workload {EXAMPLES}/ripples.js --scheduler {schedulers} --out o"
+    done = tempo(f"{line} --duration 2 --max-time 1 --throttle 1.2 --allow-busy")
+    assert (done.code, "inconclusive" in done.out) == (3, True)
+    runs = api.load("o").runs
+    assert [round(run.refresh_hz) for run in runs] == [60, 60]
+    assert {run.replay_mismatches for run in runs} == {0, None}
+    assert json.loads((tmp_path / "o" / "report.json").read_text())["gate"] == "inconclusive"
