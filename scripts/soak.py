@@ -103,6 +103,7 @@ def memory() -> None:
         "part1 --duration 0.15 --reps 667 --workloads light.txt --allow-busy --out many"
     )
     harness, marks = psutil.Process(process.pid), [100, 500, 1000, 1500, 1980]
+    seen_mb = []
     while marks and process.poll() is None:
         time.sleep(2)
         if (count := len(lines("many"))) >= marks[0]:
@@ -112,8 +113,10 @@ def memory() -> None:
                     others_mb += child.memory_full_info().uss / 1e6
             own_mb = harness.memory_info().rss / 1e6
             print(f"memory at {count} runs: {own_mb:.0f} MB, and {others_mb:.0f} in the browser")
+            seen_mb.append(own_mb)
             del marks[0]
     require(process.wait() == 0 and len(api.load("many").runs) == 2001, "all runs are made")
+    require(max(seen_mb) < 1.1 * seen_mb[0], "the harness's memory stays flat")
 
 
 def long() -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import tempfile
 import time
@@ -45,6 +46,7 @@ class Rig:
         async def visit(page: Page) -> Outcome:
             return await Visit(job, self.processes).run(page)
 
+        gc.collect(1)  # the last run's server and page are cycles, and hold on to its frames
         try:
             outcome = self.in_fresh_page(visit, job.settings.duration_s + 3 * GRACE_S)
         except (Error, TimeoutError) as error:

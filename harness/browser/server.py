@@ -2,7 +2,7 @@
 
 import mimetypes
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -58,6 +58,20 @@ def is_asset(path: Path, folder: Path) -> bool:
     )
 
 
+def _own_host_only(route: web.RouteDef) -> web.RouteDef:
+    """Another site's name that resolves to loopback must not get to read from us.
+
+    This is no middleware because aiohttp caches those, which would keep 1,024 runs' frames alive.
+    """
+
+    async def guarded(request: web.Request) -> web.StreamResponse:
+        if request.headers.get("Host", "").partition(":")[0].lower() not in (HOST, "localhost"):
+            raise web.HTTPForbidden
+        return await route.handler(request)
+
+    return web.route(route.method, route.path, guarded)
+
+
 @asynccontextmanager
 async def serving(
     site: Site,
@@ -68,15 +82,6 @@ async def serving(
 ) -> AsyncIterator[str]:
     """Yields the site's URL. Requests for files that it lacks are noted in `not_found`."""
 
-    @web.middleware
-    async def own_host_only(
-        request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
-    ) -> web.StreamResponse:
-        # Another site's name that resolves to loopback must not get to read from us.
-        if request.headers.get("Host", "").partition(":")[0].lower() not in (HOST, "localhost"):
-            raise web.HTTPForbidden
-        return await handler(request)
-
     async def get(request: web.Request) -> web.Response:
         url = request.match_info["url"] or "index.html"
         if (body := site.read(url)) is None:
@@ -86,8 +91,8 @@ async def serving(
         kind = mimetypes.guess_type(url)[0] or "application/octet-stream"
         return web.Response(body=body, content_type=kind, headers=HEADERS)
 
-    app = web.Application(middlewares=[own_host_only], client_max_size=UPLOAD_LIMIT_BYTES)
-    app.add_routes([*routes, web.get(root + "{url:.*}", get)])
+    app = web.Application(client_max_size=UPLOAD_LIMIT_BYTES)
+    app.add_routes(map(_own_host_only, [*routes, web.get(root + "{url:.*}", get)]))
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -110,6 +112,13 @@ def test_a_broken_module_fails_with_file_and_cause(rig, tmp_path, monkeypatch, r
     assert (outcome.status, outcome.final) == ("failed", True)
     assert "bad.js" in outcome.cause
     assert cause in outcome.cause
+
+
+def test_a_finished_runs_frames_are_let_go(rig):
+    frames = weakref.ref(measure(rig, "b0", "constant").frames)
+    measure(rig, "b0", "constant", duration_s=0.1)
+    gc.collect()
+    assert frames() is None
 
 
 def test_a_run_with_too_few_frames_is_a_failure(rig):
