@@ -20,6 +20,7 @@ SLOPE = 3
 USUAL = 4  # a slow average that ignores jumps
 SURPRISE = 5  # the last error, if it was a jump
 LEAP = 6  # 1 if the forecast is a jump, because one came a period ago
+COST = 7  # the last frame's; as an argument, V8 would allocate for it
 
 FLOOR = 0.15
 JUMP = 4.0
@@ -39,7 +40,7 @@ class Forecaster(NamedTuple):
 
 def new_forecaster() -> Forecaster:
     return Forecaster(
-        np.array([0, 0.03, 0, 0, 0, 0, 0]),
+        np.array([0, 0.03, 0, 0, 0, 0, 0, 0]),
         new_periods(),
         new_regression([0] * (REPEAT + 1), [0.5] * (REPEAT + 1)),
         np.round(0.5 * np.exp(-2.6 * (np.arange(TAIL_POINTS) * TAIL_STEP) ** 2.2), 4),
@@ -59,8 +60,9 @@ def chance_over(load: Forecaster, limit: float) -> float:
     return float(chance if z > 0 else 1 - chance)
 
 
-def learn_load(load: Forecaster, cost: float) -> None:
+def learn_load(load: Forecaster) -> None:
     at = load.at
+    cost = at[COST]
     error = cost - at[FORECAST]
     noise = noise_at(load, at[FORECAST])
     # Errors matter, and so count more, when the frame is near its deadline.
@@ -78,8 +80,9 @@ def learn_load(load: Forecaster, cost: float) -> None:
     at[USUAL] += 0.2 * clamp(cost - at[USUAL], -3 * noise, 3 * noise)
 
 
-def forecast_load(load: Forecaster, cost: float) -> None:
+def forecast_load(load: Forecaster) -> None:
     at = load.at
+    cost = at[COST]
     x = load.fit.x
     past = load.periods.past
     noise = noise_at(load, cost)

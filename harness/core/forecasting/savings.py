@@ -10,7 +10,7 @@ from harness.core.forecasting.load import (
     rebase,
 )
 from harness.core.forecasting.regression import Regression, doubt, new_regression, regress
-from harness.core.frame import DEGRADE, FULL, REDUCE
+from harness.core.frame import COST_MS, DEADLINE_MS, DEGRADE, FULL, LEVEL, REDUCE, Array
 from harness.core.scale import clamp
 
 OVERHEAD = 3  # the weights are the three levels' shares, then this
@@ -31,10 +31,10 @@ def full_cost(savings: Regression, level: int, cost: float) -> float:
     return float(overhead + (cost - overhead) / savings.weights[level])
 
 
-def learn_savings(
-    savings: Regression, load: Forecaster, before: int, level: int, cost: float
-) -> None:
+def learn_savings(savings: Regression, load: Forecaster, before: int, frame: Array) -> None:
     """Only a change of level tells what a level saves."""
+    level = int(abs(frame[LEVEL]))
+    cost = frame[COST_MS] / frame[DEADLINE_MS]
     shares = savings.weights
     doubt(savings, 0.00003)
     # Too low a share makes the load look heavy, and no change of level would come to correct it.

@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.core.forecasting import compositor
 from harness.core.forecasting.load import (
+    COST,
     FORECAST,
     Forecaster,
     chance_over,
@@ -63,10 +64,10 @@ def decide(state: State, frame: Array) -> int:
     ran = int(abs(frame[LEVEL]))
     cost = frame[COST_MS] / frame[DEADLINE_MS]
     # Announced work is not part of the load, and a frame that had some says little about savings.
-    learn_savings(savings, load, ran if at[ANNOUNCED] > 0 else int(abs(at[BEFORE])), ran, cost)
-    full = clamp(full_cost(savings, ran, cost) - at[ANNOUNCED], 0.0, LARGEST_COST)
-    learn_load(load, full)
-    forecast_load(load, full)
+    learn_savings(savings, load, ran if at[ANNOUNCED] > 0 else int(abs(at[BEFORE])), frame)
+    load.at[COST] = clamp(full_cost(savings, ran, cost) - at[ANNOUNCED], 0.0, LARGEST_COST)
+    learn_load(load)
+    forecast_load(load)
     at[ANNOUNCED] = frame[ANNOUNCED_MS] / frame[DEADLINE_MS]
     at[LATE_RUN] = at[LATE_RUN] + 1 if cost > 1 else 0
     at[BEFORE] = ran
