@@ -89,8 +89,8 @@ def shadows(runs: Iterable[Run]) -> list[Shadow]:
     for run in runs:
         for name, c in run.shadow.items():
             # In the study's Part 2 records, "predictor" is the network in control.
-            studys = run.host is None and run.spec.scheduler.startswith("pretrained")
-            in_control = studys and name == "predictor"
+            from_study = run.host is None and run.spec.scheduler.startswith("pretrained")
+            in_control = from_study and name == "predictor"
             if name not in (run.spec.scheduler, "b0") and not in_control:
                 counts[run.spec.workload, name] += (c.tp, c.fp, c.fn)
     return [

@@ -12,30 +12,27 @@ from tests.browser.watching import alive, rows, wait_for
 PLAN = "part1 --duration 0.7 --reps 1 --workloads constant --allow-busy --out"
 
 
-def test_interrupts_and_kills_lose_no_run_and_leave_no_browser(spawn, tempo, tmp_path):
-    for stop, code in ((signal.SIGTERM, 130), (signal.SIGKILL, -9)):
+def test_a_plan_comes_through_an_interrupt_a_kill_and_a_browser_crash(spawn, tmp_path):
+    def once_under_way():
         before = len(rows(tmp_path))
-        process = spawn(*PLAN.split(), tmp_path)
-        wait_for(lambda before=before: len(rows(tmp_path)) > before)
-        family = psutil.Process(process.pid).children(recursive=True)
+        process = spawn(*PLAN.split(), tmp_path, "--reps", 2, "--json")
+        wait_for(lambda: len(rows(tmp_path)) > before)
+        return process, psutil.Process(process.pid).children(recursive=True)
+
+    for stop, code in ((signal.SIGTERM, 130), (signal.SIGKILL, -9)):
+        process, family = once_under_way()
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
         assert process.returncode == code
         assert len(family) > 2
         wait_for(lambda family=family: not alive(family), 30)
-    assert tempo(PLAN, tmp_path).code == 0
-    good = [row["spec"]["scheduler"] for row in rows(tmp_path) if row["status"] == "ok"]
-    assert sorted(good) == ["b0", "b1", "predictor"]
 
-
-def test_a_crashed_browser_is_replaced_and_the_failure_kept(spawn, tmp_path):
-    process = spawn(*PLAN.split(), tmp_path, "--json")
-    wait_for(lambda: rows(tmp_path))
-    [driver] = psutil.Process(process.pid).children()
+    process, (driver, *_) = once_under_way()
     driver.children()[0].kill()
     health = json.loads(process.communicate()[0])["health"]
-    assert (process.returncode, health["good"], health["failed"]) == (0, 3, 0)
-    assert health["failed_attempts"] == 1
+    assert (process.returncode, health["failed"], health["failed_attempts"]) == (0, 0, 1)
+    good = [str(row["spec"]) for row in rows(tmp_path) if row["status"] == "ok"]
+    assert len(good) == len(set(good)) == 6
 
 
 def test_a_full_disk_in_mid_plan_is_named_and_loses_nothing(spawn, tmp_path):
