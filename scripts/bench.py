@@ -23,7 +23,8 @@ from harness.experiments.imitation import b1_targets, b1_trajectory, imitate, si
 from harness.export.javascript import literal, translate
 from harness.export.link import link
 from harness.sim.training import run_epochs, sample_rows
-from harness.study.plans import STUDY_WORKLOADS, study_specs
+from harness.study.names import STUDY_WORKLOADS
+from harness.study.plans import study_specs
 from harness.study.records import Manifest, Plan, Platform, Run, Settings, seed_for
 from harness.study.results import read_folder
 from harness.study.schedulers import find_schedulers

@@ -10,7 +10,8 @@ from harness.analysis.comparisons import Comparison, at_quality, compare_pair
 from harness.analysis.contest import judge_pairs, what_to_ship
 from harness.analysis.drift import Drift, drift_gate
 from harness.analysis.gate import GateCheck, gate_in_words, judge_gate, overall
-from harness.study.plans import STUDY_DURATION_S, STUDY_REPS, STUDY_SCHEDULERS, STUDY_WORKLOADS
+from harness.study.names import STUDY_WORKLOADS
+from harness.study.plans import STUDY_DURATION_S, STUDY_REPS, STUDY_SCHEDULERS
 from harness.study.plans import study_specs as planned
 from harness.study.published import PUBLISHED_JANK
 from harness.study.records import Manifest, Plan, Run, Settings

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from harness.study.names import STUDY_WORKLOADS
+
 if TYPE_CHECKING:
     from harness.analysis.summary import Summary
     from harness.report.document import Document
@@ -15,6 +17,7 @@ GATE_FAILED = 1
 INCONCLUSIVE = 3
 STUDY_FOLDER = Path("results/study")
 QUICK_FOLDER = Path("results/quick")
+ALL_FOUR = ",".join(STUDY_WORKLOADS)
 
 
 def _is_number(value: float | None) -> float | None:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from harness.cli.common import (
+    ALL_FOUR,
     AllowBusy,
     ClusterAddress,
     Json,
@@ -25,7 +26,6 @@ Cadence = Annotated[
     Literal["frame", "idle"],
     typer.Option(help="Take an SGD step on every frame, or only in idle callbacks."),
 ]
-ALL_FOUR = "constant,sawtooth,burst,scroll"
 
 
 def part1(

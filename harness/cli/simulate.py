@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from harness.cli.common import (
+    ALL_FOUR,
     ClusterAddress,
     Column,
     Json,
@@ -22,7 +23,7 @@ from harness.study.errors import InputError
 
 def simulate(
     schedulers: Schedulers = "b0,b1,predictor,always-reduce,always-degrade,oracle",
-    workloads: Workloads = "constant,sawtooth,burst,scroll",
+    workloads: Workloads = ALL_FOUR,
     frames: Annotated[int, typer.Option(help="Frames in a run.", max=10**12)] = 3600,
     reps: Annotated[int, typer.Option(help="Runs per cell, each with its own seed.")] = 10,
     overhead: Annotated[float, typer.Option(help="Milliseconds added to every frame.")] = 0.0,

@@ -7,6 +7,8 @@ from typing import Protocol, TypeVar
 
 from harness.study.errors import InputError
 
+STUDY_WORKLOADS = ("constant", "sawtooth", "burst", "scroll")
+
 
 class Named(Protocol):
     @property

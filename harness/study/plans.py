@@ -6,7 +6,6 @@ from typing import TypeVar
 from harness.core.rng import seeded, uniform
 from harness.study.records import BASE_SEED, Plan, RunSpec
 
-STUDY_WORKLOADS = ("constant", "sawtooth", "burst", "scroll")
 STUDY_SCHEDULERS = ("b0", "b1", "predictor", "pretrained-online", "pretrained-frozen")
 STUDY_REPS = 10
 STUDY_DURATION_S = 60.0
