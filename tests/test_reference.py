@@ -1,0 +1,73 @@
+"""The published runs, and all that quotes them."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from harness import api
+from harness.analysis.metrics import Tally
+from harness.analysis.summary import summarise
+from harness.sim.training import pretrain_from
+from harness.study.records import Settings
+from harness.study.schedulers import shipped
+from tests.support import ROOT
+
+REFERENCE = ROOT / "results" / "reference"
+FOLDERS = [path.parent for path in sorted(REFERENCE.rglob("manifest.json"))]
+each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+
+
+def quoted_cells(page):
+    """From each table that has a column for each scheduler and a row for each workload."""
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", (ROOT / page).read_text()):
+        header, _, *rows = [line.strip("| ").split(" | ") for line in table.splitlines()]
+        if all(re.fullmatch(r"`[\w-]+`", name) for name in header[1:]):
+            for workload, *texts in rows:
+                for scheduler, text in zip(header[1:], texts, strict=True):
+                    yield workload.strip("`"), scheduler.strip("`"), text
+
+
+def as_quoted(cell):
+    published = "" if cell.published_jank is None else f" ({100 * cell.published_jank:.2f})"
+    return f"{100 * cell.jank:.2f} / {100 * cell.quality:.1f}{published}"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
+def test_the_manuals_tables_are_those_of_the_records(page):
+    recorded = {
+        (cell.workload, cell.scheduler, as_quoted(cell))
+        for folder in FOLDERS
+        for cell in summarise(api.load(folder)).cells
+    }
+    quoted = set(quoted_cells(page))
+    assert len(quoted) >= 12
+    assert quoted - recorded == set()
+
+
+@each_folder
+def test_each_run_is_a_full_one_and_its_figures_follow_from_its_frames(folder):
+    results = api.load(folder)
+    assert results.manifest.settings == Settings(pacing=results.manifest.settings.pacing)
+    for run in results.runs:
+        frames = results.frames(run)
+        found = Tally(run.refresh_hz and 1000 / run.refresh_hz).add(frames).metrics()
+        assert (found.jank, found.quality) == pytest.approx((run.metrics.jank, run.metrics.quality))
+        assert 59 < found.frames * found.mean_dt_ms / 1000 < 61
+        assert run.replay_mismatches == 0
+
+
+def test_report_rebuilds_the_committed_tables_without_a_browser(tempo, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEMPO_CHROMIUM", str(tmp_path / "none"))
+    shutil.copytree(REFERENCE, tmp_path / "copy", ignore=shutil.ignore_patterns("report.*"))
+    assert tempo("report copy").code == 0
+    assert (tmp_path / "copy" / "report.md").read_text() == (REFERENCE / "report.md").read_text()
+    assert json.loads((tmp_path / "copy" / "report.json").read_text())["notes"] == []
+
+
+def test_the_weights_in_the_package_come_from_part_1():
+    weights, training = pretrain_from(api.load(REFERENCE))
+    assert training["runs"] == 40
+    assert weights.values == pytest.approx(shipped("pretrained").values, abs=1e-6)
+    assert weights.pinned == shipped("pretrained").pinned
