@@ -22,7 +22,7 @@ each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: fold
 def quoted_cells(page):
     """From each table that has a column for each scheduler and a row for each workload."""
     for table in re.findall(r"(?m)(?:^\|.*\n)+", (ROOT / page).read_text()):
-        header, _, *rows = [line.strip("| ").split(" | ") for line in table.splitlines()]
+        header, _, *rows = [re.split(r" *\| *", line)[1:-1] for line in table.splitlines()]
         if all(re.fullmatch(r"`[\w-]+`", name) for name in header[1:]):
             for workload, *texts in rows:
                 for scheduler, text in zip(header[1:], texts, strict=True):
