@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -44,6 +45,10 @@ def test_the_manuals_tables_are_those_of_the_records(page):
     quoted = set(quoted_cells(page))
     assert len(quoted) >= 12
     assert quoted - recorded == set()
+
+
+def test_the_study_has_all_of_its_runs():
+    assert Counter(run.spec.part for run in api.load(REFERENCE).runs) == {1: 120, 2: 88}
 
 
 @each_folder
