@@ -48,7 +48,7 @@ def test_the_manuals_tables_are_those_of_the_records(page):
 
 
 def test_the_study_has_all_of_its_runs():
-    assert Counter(run.spec.part for run in api.load(REFERENCE).runs) == {1: 120, 2: 88}
+    assert Counter(run.spec.part for run in api.load(REFERENCE).runs) == {"part1": 120, "part2": 88}
 
 
 @each_folder
