@@ -54,6 +54,11 @@ def test_against_a_baseline_a_beaten_scheduler_is_not_called_equivalent():
     assert decide(arms, baseline="old")[0].startswith("Ship the simplest of new and old:")
 
 
+def test_three_equivalent_schedulers_are_listed_as_a_sentence():
+    arms = {("w", "a"): (0.01, 0.9), ("w", "b"): (0.012, 0.9), ("w", "c"): (0.014, 0.9)}
+    assert decide(arms)[0].startswith("Ship the simplest of a, b and c:")
+
+
 def test_equivalent_and_split_outcomes():
     assert "equivalent" in decide({("w", "a"): (0.02, 0.9), ("w", "b"): (0.021, 0.9)})[0]
     good, bad = (0.01, 0.9), (0.1, 0.9)
