@@ -10,6 +10,7 @@ import pytest
 from harness import api
 from harness.analysis.metrics import Tally
 from harness.analysis.summary import summarise
+from harness.core.frame import INTERVAL_MS
 from harness.sim.training import pretrain_from
 from harness.study.records import Settings
 from harness.study.schedulers import shipped
@@ -59,7 +60,7 @@ def test_each_run_is_a_full_one_and_its_figures_follow_from_its_frames(folder):
         frames = results.frames(run)
         found = Tally(run.refresh_hz and 1000 / run.refresh_hz).add(frames).metrics()
         assert (found.jank, found.quality) == pytest.approx((run.metrics.jank, run.metrics.quality))
-        assert 59 < found.frames * found.mean_dt_ms / 1000 < 61
+        assert frames[:, INTERVAL_MS].sum() == pytest.approx(60_000, abs=200)
         assert run.replay_mismatches == 0
 
 
