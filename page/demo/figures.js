@@ -1,5 +1,5 @@
-// Live figures and the CSV, from a log of frames.
-import { COST_MS, INTERVAL_MS, LEVEL, MISSED, QUALITY } from "../core.js";
+// Live figures, from a log of frames.
+import { INTERVAL_MS, LEVEL, MISSED, QUALITY } from "../core.js";
 
 const BINS_PER_MS = 10;
 const BINS = 2500;
@@ -47,17 +47,4 @@ export function inWords({ jank, quality, p95Ms }) {
     `${(100 * quality).toFixed(0)}%`,
     `${p95Ms.toFixed(1)} ms`,
   ];
-}
-
-/**
- * frame_ms is the cost scaled back to full quality, which is what a replay needs.
- * @param {import("../log.js").FrameLog} log
- */
-export function toCsv(log) {
-  const lines = ["frame_ms,cost_ms,interval_ms,level,missed"];
-  for (let i = 0; i < log.length; i++) {
-    const row = [COST_MS, INTERVAL_MS, LEVEL, MISSED].map((signal) => log.get(i, signal));
-    lines.push([(row[0] / QUALITY[row[2]]).toFixed(3), ...row].join());
-  }
-  return `${lines.join("\n")}\n`;
 }

@@ -1,6 +1,6 @@
 // Wires the controls to a player.
-import { toCsv } from "./figures.js";
 import { Player } from "./player.js";
+import { toCsv } from "./recording.js";
 import { currentLoad, readSettings, writeSettings } from "./settings.js";
 import { element, fillRow, View } from "./view.js";
 

@@ -2,9 +2,11 @@ import http.client
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.core.frame import COST_MS, DRAW_MS, LEVEL, MULTIPLIERS, SIGNALS
 from harness.study.recordings import read_recording
 
 ODD_NAME = "<img src=x onerror=alert(1)>.js"
@@ -88,6 +90,32 @@ def test_every_control(page, url, tmp_path):
     assert (query["workload"], query["scheduler"]) == (["sawtooth"], ["predictor"])
     page.reload()
     expect(page.locator("#load-value")).to_have_text("0.84×")
+
+
+@pytest.mark.parametrize(
+    ("drawing_ms", "layout_ms", "levels"),
+    [
+        pytest.param([2] * 6, 5, [0, 1, 2, 1, 0, 2], id="layout-shrinks-with-the-level"),
+        pytest.param([3, 30] * 3, 0, [0, 2] * 3, id="the-load-jumps-with-the-level"),
+        pytest.param([3, 30], 5, [0, 0], id="the-level-never-changes"),
+    ],
+)
+def test_a_recording_holds_the_cost_at_full_quality(
+    page, url, tmp_path, drawing_ms, layout_ms, levels
+):
+    fixed_ms, drawing_ms, levels = 3, np.repeat(drawing_ms, 10), np.repeat(levels, 10)
+    frames, shares = np.zeros((len(levels), SIGNALS)), np.take(MULTIPLIERS, levels)
+    frames[:, LEVEL], frames[:, DRAW_MS] = levels, shares * drawing_ms
+    frames[:, COST_MS] = fixed_ms + shares * (drawing_ms + layout_ms)
+    record = """async (frames) => {
+      const log = new (await import("./log.js")).FrameLog();
+      for (const frame of frames) log.add(frame);
+      return (await import("./demo/recording.js")).toCsv(log);
+    }"""
+    page.goto(url)
+    (tmp_path / "frames.csv").write_text(page.evaluate(record, frames.tolist()))
+    full_ms = fixed_ms + drawing_ms + layout_ms
+    assert read_recording(tmp_path / "frames.csv") == pytest.approx(full_ms, abs=0.001)
 
 
 def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
