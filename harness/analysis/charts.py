@@ -40,6 +40,9 @@ class Panel:
 
 @dataclass(frozen=True)
 class Chart:
+    """In a `paired` chart, each jank panel is followed by its quality panel, on the same row."""
+
     name: str
     description: str
     panels: Sequence[Panel] = field(default_factory=list)
+    paired: bool = False

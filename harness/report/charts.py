@@ -77,7 +77,9 @@ def differences(comparisons: Sequence[Comparison]) -> Chart:
                 panels.append(
                     Panel(title, f"{metric}, points", "", series, y_ticks=ticks, x_mark=0)
                 )
-    return Chart("differences", "The first scheduler minus the second, with intervals.", panels)
+    description = "The first scheduler minus the second, with intervals."
+    paired = any(c.quality_diff_ci_pp for c in comparisons)
+    return Chart("differences", description, panels, paired)
 
 
 def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
@@ -117,10 +119,12 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
         tails,
         lambda w, s: Panel(w, "interval, ms", slower, s, y_scale="symlog", x_mark=deadline_ms),
     )
-    curves = _by_workload(janks, lambda w, s: Panel(w, "seconds into the run", "jank, %", s))
-    curves += _by_workload(
-        qualities, lambda w, s: Panel(w, "seconds into the run", "quality, %", s)
+    pairs = zip(
+        _by_workload(janks, lambda w, s: Panel(w, "seconds into the run", "jank, %", s)),
+        _by_workload(qualities, lambda w, s: Panel(w, "seconds into the run", "quality, %", s)),
+        strict=True,
     )
+    curves = [panel for pair in pairs for panel in pair]
     charts = {
         "Frame-time distributions": Chart(
             "tails", "All runs; the line is the deadline.", tail_panels
@@ -130,7 +134,9 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
             "Frames from the middle of the run with the median jank: each one's cost and level.",
             timelines[:MOST_TIMELINES],
         ),
-        "Learning curves": Chart("learning", "Means over runs, warm-up included.", curves),
+        "Learning curves": Chart(
+            "learning", "Means over runs, warm-up included.", curves, paired=True
+        ),
     }
     return [Section(title, [chart]) for title, chart in charts.items()]
 

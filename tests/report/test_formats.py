@@ -11,9 +11,9 @@ from tests.support import made_up_runs, manifest, simulation
 NAMES = ["<script>alert(1)</script>", "=1+1", "[/bold]|$x^$"]
 
 
-def test_names_stay_text_in_every_format(page, tmp_path, capsys):
+def written_report(folder):
     frames = simulation("b1", frames=300).frames()
-    with open_store(tmp_path) as store:
+    with open_store(folder) as store:
         store.declare(manifest(plans={"part1": Plan(NAMES, 4)}))
         for name in NAMES:
             for scheduler, jank in (("b1", 0.01), ("predictor", 0.05)):
@@ -21,7 +21,25 @@ def test_names_stay_text_in_every_format(page, tmp_path, capsys):
                     store.add(run, frames)
     summary = summarise(store.results)
     document = measured_document(summary, store.results)
-    page.goto(write_report(tmp_path, summary, document).as_uri())
+    return summary, document, write_report(folder, summary, document).as_uri()
+
+
+def test_quality_is_plotted_beside_its_jank(page, tmp_path):
+    page.goto(written_report(tmp_path)[-1])
+    janks = page.locator(":is([aria-label*='jank, points'], [aria-label*='jank, % against sec'])")
+    assert janks.count() == 1 + len(NAMES)
+    for width in (900, 1100, 1440):
+        page.set_viewport_size({"width": width, "height": 700})
+        for jank in janks.all():
+            quality = jank.locator("+ *")
+            label = jank.get_attribute("aria-label").replace("jank", "quality")
+            assert quality.get_attribute("aria-label") == label
+            assert quality.bounding_box()["y"] == jank.bounding_box()["y"]
+
+
+def test_names_stay_text_in_every_format(page, tmp_path, capsys):
+    summary, document, url = written_report(tmp_path)
+    page.goto(url)
 
     assert page.locator("script").count() == 0
     assert page.locator(".verdict").inner_text() == summary.verdict
