@@ -8,18 +8,19 @@ function median(values) {
 
 /**
  * The part of a frame's cost that no level sheds: cost = fixed + share × rest, solved across each
- * change of level. The frame just before a change is skipped, as its noise may have caused it.
+ * change of level. The frames next to a change are skipped: noise in the one before may have caused
+ * it, and the one after pays for redrawing the level's label.
  * @param {import("../log.js").FrameLog} log
  */
 function fixedCostMs(log) {
   const share = (/** @type {number} */ i) => QUALITY[log.get(i, LEVEL)];
   const solutions = [];
   const outsideDraw = [];
-  for (let i = 2; i < log.length; i++) {
+  for (let i = 2; i < log.length - 1; i++) {
     outsideDraw.push(log.get(i, COST_MS) - log.get(i, DRAW_MS));
-    const [before, after] = [share(i - 2), share(i)];
-    if (after === before || after === share(i - 1)) continue;
-    const crossed = before * log.get(i, COST_MS) - after * log.get(i - 2, COST_MS);
+    const [before, after] = [share(i - 2), share(i + 1)];
+    if (share(i) === share(i - 1) || after === before) continue;
+    const crossed = before * log.get(i + 1, COST_MS) - after * log.get(i - 2, COST_MS);
     solutions.push(crossed / (before - after));
   }
   // A load that jumps as the level changes looks like a fixed cost, so draw() is taken to have none.

@@ -107,6 +107,8 @@ def test_a_recording_holds_the_cost_at_full_quality(
     frames, shares = np.zeros((len(levels), SIGNALS)), np.take(MULTIPLIERS, levels)
     frames[:, LEVEL], frames[:, DRAW_MS] = levels, shares * drawing_ms
     frames[:, COST_MS] = fixed_ms + shares * (drawing_ms + layout_ms)
+    steady = np.diff(levels, prepend=0) == 0
+    frames[~steady, COST_MS] += 0.5  # the level's label is redrawn
     record = """async (frames) => {
       const log = new (await import("./log.js")).FrameLog();
       for (const frame of frames) log.add(frame);
@@ -114,8 +116,11 @@ def test_a_recording_holds_the_cost_at_full_quality(
     }"""
     page.goto(url)
     (tmp_path / "frames.csv").write_text(page.evaluate(record, frames.tolist()))
-    full_ms = fixed_ms + drawing_ms + layout_ms
-    assert read_recording(tmp_path / "frames.csv") == pytest.approx(full_ms, abs=0.001)
+    recorded_ms, full_ms = (
+        read_recording(tmp_path / "frames.csv"),
+        fixed_ms + drawing_ms + layout_ms,
+    )
+    assert recorded_ms[steady] == pytest.approx(full_ms[steady], abs=0.001)
 
 
 def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
