@@ -101,5 +101,11 @@ def in_words(comparison: Comparison, winner: str) -> str:
     return f"{text}, {at_quality(gain_pp)}."
 
 
+def in_series(names: Iterable[str]) -> str:
+    """As a sentence lists them: "a, b and c"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def at_quality(gain_pp: float) -> str:
     return f"at {abs(gain_pp):.1f} points {'more' if gain_pp >= 0 else 'less'} quality"

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from harness.analysis.cells import Cell, cell, group, values
-from harness.analysis.comparisons import Comparison, compare_runs
+from harness.analysis.comparisons import Comparison, compare_runs, in_series
 from harness.analysis.sequential import ERROR_RATE, outcome_of, running_interval
 from harness.core.frame import Array
 from harness.study.records import Arm, Contest, Run
@@ -84,9 +84,9 @@ def what_to_ship(runs: Sequence[Run], comparisons: Sequence[Comparison], contest
     if name := _unbeaten(cells, comparisons, contest):
         own = [c for c in comparisons if name in (c.a, c.b)]
         if not any(c.winner for c in own):
-            *equals, last = dict.fromkeys([name, *(c.b if c.a == name else c.a for c in own)])
+            equals = dict.fromkeys([name, *(c.b if c.a == name else c.a for c in own)])
             return (
-                f"Ship the simplest of {', '.join(equals)} and {last}: they are equivalent within "
+                f"Ship the simplest of {in_series(equals)}: they are equivalent within "
                 f"±{contest.margin_pp:.1f} points, and {name} has {_figures(cells, name)}."
             )
         beaten = {c.b if c.a == name else c.a for c in own if c.winner}

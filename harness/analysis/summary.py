@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.analysis.cells import Cell, Shadow, cell_with_intervals, group, shadows
-from harness.analysis.comparisons import Comparison, at_quality, compare_pair
+from harness.analysis.comparisons import Comparison, at_quality, compare_pair, in_series
 from harness.analysis.contest import judge_pairs, what_to_ship
 from harness.analysis.drift import Drift, drift_gate
 from harness.analysis.gate import GateCheck, gate_in_words, judge_gate, overall
@@ -159,8 +159,7 @@ def _verdict(comparisons: list[Comparison]) -> str:
 
 
 def _wins(winner: str, won: list[Comparison]) -> str:
-    *others, last = (c.workload for c in won)
-    text = f"{winner} has less jank on {', '.join(others)}{' and ' * bool(others)}{last}"
+    text = f"{winner} has less jank on {in_series(c.workload for c in won)}"
     gains = [gain for c in won if (gain := c.quality_gain_pp(winner)) is not None]
     return f"{text}, {at_quality(float(np.mean(gains)))}" if gains else text
 

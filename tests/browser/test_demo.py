@@ -116,10 +116,8 @@ def test_a_recording_holds_the_cost_at_full_quality(
     }"""
     page.goto(url)
     (tmp_path / "frames.csv").write_text(page.evaluate(record, frames.tolist()))
-    recorded_ms, full_ms = (
-        read_recording(tmp_path / "frames.csv"),
-        fixed_ms + drawing_ms + layout_ms,
-    )
+    recorded_ms = read_recording(tmp_path / "frames.csv")
+    full_ms = fixed_ms + drawing_ms + layout_ms
     assert recorded_ms[steady] == pytest.approx(full_ms[steady], abs=0.001)
 
 
