@@ -5,16 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.cells import Cell, cell_with_intervals, group
-from harness.analysis.comparisons import Comparison, compare_pair
-from harness.analysis.summary import comparable_runs, run_health, too_many_failures
+from harness.catalogue.schedulers import find_scheduler, find_schedulers
+from harness.catalogue.workloads import find_workload, find_workloads
 from harness.core.frame import SIGNAL_NAMES, Array
+from harness.errors import InputError
+from harness.judge.cells import Cell, cell_with_intervals, group
+from harness.judge.comparisons import Comparison, compare_pair
+from harness.records.results import Results
+from harness.records.runs import BASE_SEED
 from harness.sim import engine
-from harness.study.errors import InputError
-from harness.study.records import BASE_SEED
-from harness.study.results import Results, read_results
-from harness.study.schedulers import find_scheduler, find_schedulers
-from harness.study.workloads import find_workload, find_workloads
+from harness.study.reading import read_results
+from harness.study.summary import comparable_runs, run_health, too_many_failures
 
 __all__ = ["InputError", "Results", "cells", "compare", "load", "simulate", "trace"]
 

@@ -22,7 +22,7 @@ from harness.cli.pretrain import pretrain
 from harness.cli.report import report
 from harness.cli.serve import serve
 from harness.cli.simulate import simulate
-from harness.study.errors import HarnessError, InputError
+from harness.errors import HarnessError, InputError
 
 app = typer.Typer(
     help="Which frame scheduler should this animation ship with?",

@@ -1,5 +1,5 @@
 // What the exporter generates from harness/core. Served as core.js, or joined to a driver file.
-import type { Level } from "./scheduler.js";
+import type { Level } from "./runtime/scheduler.js";
 
 export const INTERVAL_MS: number, STEP_MS: number, COST_MS: number, DRAW_MS: number;
 export const LAG_MS: number, SLACK_MS: number;
@@ -17,7 +17,7 @@ export function initialState(): { state: object; display: Display };
 export function judge(display: Display, frame: Float64Array): void;
 export function decide(state: object, frame: Float64Array): Level;
 export function idle(state: unknown): void;
-export const useIdleTime: typeof import("./idle.js").useIdleTime | null;
+export const useIdleTime: typeof import("./runtime/idle.js").useIdleTime | null;
 export const watchPage: (() => (frame: Float64Array) => void) | null;
 export const usersDecide: ((frame: object) => Level) | null;
 export function initialLoad(): Load;

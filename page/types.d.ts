@@ -21,5 +21,5 @@ interface SetupOptions {
 
 interface Workload {
   setup?(stage: HTMLElement, options: SetupOptions): void | Promise<void>;
-  draw(level: import("./scheduler.js").Level, tick: Tick): void;
+  draw(level: import("./runtime/scheduler.js").Level, tick: Tick): void;
 }

@@ -12,24 +12,24 @@ from pathlib import Path
 import numpy as np
 from playwright.async_api import Page
 
-from harness.analysis.metrics import Tally
-from harness.browser.demo import demo_site
-from harness.browser.rig import open_rig
-from harness.browser.server import serving
-from harness.browser.speed import decision_us
+from harness.catalogue.schedulers import find_schedulers
+from harness.catalogue.workloads import find_workloads
+from harness.compiler.javascript import literal, translate
+from harness.compiler.link import link
 from harness.core.network import initial_parameters, new_network
 from harness.core.rng import seeded
-from harness.experiments.imitation import b1_targets, b1_trajectory, imitate, simulation
-from harness.export.javascript import literal, translate
-from harness.export.link import link
-from harness.sim.training import run_epochs, sample_rows
-from harness.study.names import STUDY_WORKLOADS
+from harness.demo import demo_site
+from harness.judge.metrics import Tally
+from harness.measure.rig import open_rig
+from harness.measure.server import serving
+from harness.measure.speed import decision_us
+from harness.records.results import read_folder
+from harness.records.runs import Manifest, Plan, Platform, Run, Settings, seed_for
+from harness.records.store import open_store
+from harness.study import STUDY_WORKLOADS
+from harness.study.experiments.imitation import b1_targets, b1_trajectory, imitate, simulation
 from harness.study.plans import study_specs
-from harness.study.records import Manifest, Plan, Platform, Run, Settings, seed_for
-from harness.study.results import read_folder
-from harness.study.schedulers import find_schedulers
-from harness.study.store import open_store
-from harness.study.workloads import find_workloads
+from harness.study.training import run_epochs, sample_rows
 
 REPEATS = 9
 # A child's peak memory starts at its parent's, so a small process has to start the command.

@@ -18,7 +18,7 @@ import psutil
 
 from harness import api
 from harness.core.frame import DRAW_MS, INTERVAL_MS
-from harness.study.results import RUNS
+from harness.records.results import RUNS
 
 KILLS = 50
 LIGHT_MS = np.linspace(0.5, 2.5, 11)

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from harness import run
-from harness.browser.chromium import find_chromium
+from harness.measure.chromium import find_chromium
 
 settings.register_profile(
     "seeded",
@@ -20,16 +20,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-WITHOUT_RIG = ("test_demo", "test_blocks")
+WITHOUT_RIG = ("test_blocks",)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Only one harness may measure at a time, so the tests that do share a process."""
     for item in items:
-        measures = item.path.parent.name == "browser" and item.path.stem not in WITHOUT_RIG
+        measures = item.path.parent.name == "measure" and item.path.stem not in WITHOUT_RIG
         item.add_marker(pytest.mark.xdist_group("measuring" if measures else item.path.name))
-    items.sort(key=lambda item: item.path.parent.name != "browser")  # the longest group first
+    items.sort(key=lambda item: item.path.parent.name != "measure")  # the longest group first
 
 
 @dataclass

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.catalogue.schedulers import find_scheduler
+from harness.catalogue.workloads import find_workload
+from harness.records.runs import Manifest, Metrics, Platform, Run, RunSpec, Settings
 from harness.sim.engine import Conditions, Simulation
-from harness.study.records import Manifest, Metrics, Platform, Run, RunSpec, Settings
-from harness.study.schedulers import find_scheduler
-from harness.study.workloads import find_workload
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"

@@ -8,12 +8,12 @@ from collections import Counter
 import pytest
 
 from harness import api
-from harness.analysis.metrics import Tally
-from harness.analysis.summary import summarise
+from harness.catalogue.schedulers import shipped
 from harness.core.frame import INTERVAL_MS
-from harness.sim.training import pretrain_from
-from harness.study.records import Settings
-from harness.study.schedulers import shipped
+from harness.judge.metrics import Tally
+from harness.records.runs import Settings
+from harness.study.summary import summarise
+from harness.study.training import pretrain_from
 from tests.support import ROOT
 
 REFERENCE = ROOT / "results" / "reference"

@@ -5,10 +5,11 @@ from harness.cli.common import Json, publish
 
 def catalogue(json: Json = False) -> None:
     """Show the built-in schedulers, with their options, and the built-in workloads."""
+    from harness.catalogue.built_in import BUILT_IN
+    from harness.catalogue.names import join_options
+    from harness.catalogue.schedulers import find_scheduler
+    from harness.catalogue.workloads import RENDERED, SYNTHETIC
     from harness.report.document import Document, Section, Table
-    from harness.study.names import join_options
-    from harness.study.schedulers import BUILT_IN, find_scheduler
-    from harness.study.workloads import RENDERED, SYNTHETIC
 
     schedulers = {name: find_scheduler(name).settable() for name in BUILT_IN}
     rows = [

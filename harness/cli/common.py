@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from harness.study.names import STUDY_WORKLOADS
+from harness.study import STUDY_WORKLOADS
 
 if TYPE_CHECKING:
-    from harness.analysis.summary import Summary
+    from harness.records.results import Results
     from harness.report.document import Document
-    from harness.study.results import Results
+    from harness.study.summary import Summary
 
 GATE_FAILED = 1
 INCONCLUSIVE = 3
@@ -82,7 +82,7 @@ def publish(
 ) -> None:
     """Print a result, and with a folder, write its report there too."""
     if as_json:
-        from harness.study.files import dump
+        from harness.files import dump
 
         sys.stdout.write(dump(result, indent=2).decode())
     elif as_markdown:
@@ -102,8 +102,8 @@ def publish(
 def publish_results(
     results: "Results", as_json: bool, folder: Path | None, as_markdown: bool = False
 ) -> "Summary":
-    from harness.analysis.summary import summarise
     from harness.report.measured import measured_document
+    from harness.study.summary import summarise
 
     summary = summarise(results)
     publish(summary, measured_document(summary, results), as_json, folder, as_markdown)

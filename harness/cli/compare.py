@@ -22,7 +22,7 @@ from harness.cli.common import (
     publish_results,
     ranged,
 )
-from harness.study.errors import InputError, MeasurementError
+from harness.errors import InputError, MeasurementError
 
 
 def compare(
@@ -52,12 +52,12 @@ def compare(
 
     Run the same command again to continue after an interruption, or to give it more time.
     """
-    from harness.browser.blocks import run_blocks
+    from harness.catalogue.names import numbered, split_list
+    from harness.catalogue.schedulers import find_schedulers
+    from harness.catalogue.workloads import find_workloads
     from harness.cli.progress import showing_progress
-    from harness.study.names import numbered, split_list
-    from harness.study.records import Arm, Contest, Settings
-    from harness.study.schedulers import find_schedulers
-    from harness.study.workloads import find_workloads
+    from harness.measure.blocks import run_blocks
+    from harness.records.runs import Arm, Contest, Settings
 
     rivals = numbered([find_schedulers([name], weights)[0] for name in split_list(schedulers)])
     loads = find_workloads(workloads, column=column, process=process, scale=scale)

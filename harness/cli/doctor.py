@@ -12,8 +12,8 @@ def doctor(
     json: Json = False,
 ) -> None:
     """Run the study's Part 0, and check that this machine is fit to measure on."""
-    from harness.browser.doctor import diagnose
     from harness.report.document import Document, Section, Table
+    from harness.study.doctor import diagnose
 
     diagnosis = diagnose(duration)
     rows = [["ok" if c.passed else "FAILED", c.name, c.found, c.needed] for c in diagnosis.checks]

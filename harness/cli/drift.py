@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.common import GATE_FAILED, Json, Quick, publish, study_folder
-from harness.study.errors import InputError
+from harness.errors import InputError
 
 
 def drift(
@@ -18,10 +18,10 @@ def drift(
     json: Json = False,
 ) -> None:
     """Check that B1 behaved alike in both parts. STOP exits with 1."""
-    from harness.analysis.drift import drift_gate
     from harness.report.document import Document
     from harness.report.measured import drift_section
-    from harness.study.results import read_results
+    from harness.study.drift import drift_gate
+    from harness.study.reading import read_results
 
     gate = drift_gate(read_results(paths or [study_folder(None, quick)]).runs)
     if gate is None:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from harness.cli.common import Json, WeightsFile, publish, ranged
-from harness.experiments import NAMES, THE_FOUR
-from harness.study.errors import InputError
+from harness.errors import InputError
+from harness.study.experiments import NAMES, THE_FOUR
 
 
 def experiments(
@@ -23,9 +23,9 @@ def experiments(
     json: Json = False,
 ) -> None:
     """Run the article's four experiments, its three repairs, and tests of its claims."""
-    from harness.experiments.lab import Lab, run_experiments
+    from harness.catalogue.names import split_list
     from harness.report.experiments import experiments_document
-    from harness.study.names import split_list
+    from harness.study.experiments.lab import Lab, run_experiments
 
     groups = {"all": NAMES, "four": THE_FOUR}
     typed = split_list(",".join(names or ["all"]).lower())
@@ -33,7 +33,7 @@ def experiments(
     if unknown := chosen.keys() - set(NAMES):
         raise InputError(f"unknown experiment '{min(unknown)}'; there are {', '.join(NAMES)}")
     if weights or plots:
-        from harness.study.weights_file import read_weights, write_weights
+        from harness.records.weights import read_weights, write_weights
     lab = Lab(seed, seeds, read_weights(weights) if weights else None)
     results = run_experiments(list(chosen), lab)
     tables = {name: result.tables for name, result in results.items()}

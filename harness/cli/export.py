@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.common import Json, WeightsFile, publish
-from harness.study.errors import InputError
+from harness.errors import InputError
 
 
 def export(
@@ -17,10 +17,10 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a scheduler as one ES module with no dependencies, and its types."""
-    from harness.export.modules import MARK, scheduler_module
+    from harness.catalogue.modules import MARK, scheduler_module
+    from harness.catalogue.schedulers import find_schedulers
+    from harness.files import PAGE, write_atomically
     from harness.report.document import Document
-    from harness.study.files import PAGE, write_atomically
-    from harness.study.schedulers import find_schedulers
 
     if out.suffix not in (".mjs", ".js"):
         raise InputError(f"--out must end in .mjs or .js, and {out} does not")
@@ -32,7 +32,9 @@ def export(
     code = scheduler_module(find_schedulers([scheduler], weights)[0]).encode()
     write_atomically(out, code)
     for path in types:
-        write_atomically(path, f"{MARK}\n".encode() + (PAGE / "scheduler.d.ts").read_bytes())
+        write_atomically(
+            path, f"{MARK}\n".encode() + (PAGE / "runtime/scheduler.d.ts").read_bytes()
+        )
     size = len(gzip.compress(code))
     result = {"module": out, "types": types, "bytes": len(code), "gzipped_bytes": size}
     verdict = f"Wrote {out} ({size / 1000:.1f} kB gzipped) and {', '.join(map(str, types))}."

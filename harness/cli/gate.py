@@ -19,7 +19,7 @@ from harness.cli.common import (
     publish_results,
     ranged,
 )
-from harness.study.errors import InputError, MeasurementError
+from harness.errors import InputError, MeasurementError
 
 
 def _share(text: str) -> float:
@@ -63,12 +63,12 @@ def gate(
 
     Exits with 0 for a pass, 1 for a failure, and 3 if time ran out first.
     """
-    from harness.browser.blocks import run_blocks
+    from harness.catalogue.names import distinct, numbered
+    from harness.catalogue.schedulers import find_scheduler
+    from harness.catalogue.workloads import find_workload
     from harness.cli.progress import showing_progress
-    from harness.study.names import distinct, numbered
-    from harness.study.records import Arm, Gate, Settings
-    from harness.study.schedulers import find_scheduler
-    from harness.study.workloads import find_workload
+    from harness.measure.blocks import run_blocks
+    from harness.records.runs import Arm, Gate, Settings
 
     if not (max_jank or min_quality or base_workload or base_scheduler):
         raise InputError("give --max-jank, --min-quality, --base-workload or --base-scheduler")

@@ -25,12 +25,12 @@ def leaderboard(
     json: Json = False,
 ) -> None:
     """Simulate every scheduler on every workload, and plot jank against quality."""
-    from harness.experiments import leaderboard as boards
+    from harness.catalogue.schedulers import find_schedulers
+    from harness.catalogue.workloads import SYNTHETIC, find_workloads
     from harness.report.document import Document
     from harness.report.experiments import result_sections
+    from harness.sim import leaderboard as boards
     from harness.sim.engine import Conditions
-    from harness.study.schedulers import find_schedulers
-    from harness.study.workloads import SYNTHETIC, find_workloads
 
     loads = find_workloads(workloads or SYNTHETIC)
     if over_budget is not None:

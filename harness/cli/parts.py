@@ -17,7 +17,7 @@ from harness.cli.common import (
     ranged,
     study_folder,
 )
-from harness.study.errors import MeasurementError
+from harness.errors import MeasurementError
 
 Reps = Annotated[int | None, ranged("Runs per cell: 10, or 4 with --quick.", 1, 10_000)]
 Duration = Annotated[float | None, ranged("Seconds a run: 60, or 3 with --quick.", 0.1, 3600)]
@@ -80,11 +80,11 @@ def _run(
     as_json: bool,
     weights: Path | None,
 ) -> None:
-    from harness.browser.parts import run_part
+    from harness.catalogue.names import split_list
     from harness.cli.progress import showing_progress
+    from harness.records.runs import Plan, Settings
     from harness.study import plans
-    from harness.study.names import split_list
-    from harness.study.records import Plan, Settings
+    from harness.study.parts import run_part
 
     duration_s = duration_s or (plans.QUICK_DURATION_S if quick else plans.STUDY_DURATION_S)
     plan = Plan(split_list(workloads), reps or (plans.QUICK_REPS if quick else plans.STUDY_REPS))

@@ -22,10 +22,10 @@ def pretrain(
 ) -> None:
     """Train the Predictor's weights on the frames of Part 1's B0 runs."""
     from harness.core.features import FEATURE_NAMES
+    from harness.records.weights import write_weights
     from harness.report.document import Document, Section
-    from harness.sim.training import pretrain_from
-    from harness.study.results import read_results
-    from harness.study.weights_file import write_weights
+    from harness.study.reading import read_results
+    from harness.study.training import pretrain_from
 
     folder = study_folder(folder, quick)
     out = out or folder / "pretrained.json"

@@ -9,11 +9,11 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 
-from harness.analysis.cells import cell, group
-from harness.browser.campaign import USUAL_HARNESS_S, Progress
+from harness.judge.cells import cell, group
+from harness.measure.campaign import USUAL_HARNESS_S, Progress
+from harness.records.runs import Run
 from harness.report.tables import jank_table
 from harness.report.terminal import rich_table
-from harness.study.records import Run
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.common import Json, publish_results
-from harness.study.errors import InputError
+from harness.errors import InputError
 
 
 def report(
@@ -20,7 +20,7 @@ def report(
     json: Json = False,
 ) -> None:
     """Analyse stored runs. No browser is needed."""
-    from harness.study.results import read_results
+    from harness.study.reading import read_results
 
     results = read_results(paths)
     if not results.runs:

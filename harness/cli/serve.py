@@ -23,10 +23,11 @@ def serve(
     """Serve the demo page on loopback."""
     import asyncio
 
-    from harness.browser.demo import demo_site, serve_forever, write_site
-    from harness.study.names import split_list
-    from harness.study.schedulers import BUILT_IN, ORACLE, find_schedulers
-    from harness.study.workloads import RENDERED, SYNTHETIC, find_workloads
+    from harness.catalogue.built_in import BUILT_IN, ORACLE
+    from harness.catalogue.names import split_list
+    from harness.catalogue.schedulers import find_schedulers
+    from harness.catalogue.workloads import RENDERED, SYNTHETIC, find_workloads
+    from harness.demo import demo_site, serve_forever, write_site
 
     own_schedulers, own_workloads = (split_list(s) if s else [] for s in (schedulers, workloads))
     built_in = ["forecast", *(name for name in BUILT_IN if name != ORACLE)]

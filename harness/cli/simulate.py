@@ -18,7 +18,7 @@ from harness.cli.common import (
     publish,
     ranged,
 )
-from harness.study.errors import InputError
+from harness.errors import InputError
 
 
 def simulate(
@@ -48,11 +48,11 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Run schedulers on workloads on an ideal clock, with no browser."""
+    from harness.catalogue.schedulers import find_schedulers
+    from harness.catalogue.workloads import find_workloads
     from harness.report.simulation import simulation_document, summarise_simulation
     from harness.sim import engine
     from harness.sim.cluster import simulate_on
-    from harness.study.schedulers import find_schedulers
-    from harness.study.workloads import find_workloads
 
     if pacing == "uncapped" and hz is not None:
         raise InputError("--hz is the refresh rate of vsync pacing; drop it or --pacing uncapped")

@@ -4,10 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from harness.analysis.cells import group, values
-from harness.analysis.charts import Chart, Panel, Series
-from harness.analysis.comparisons import Comparison
-from harness.analysis.metrics import misses
 from harness.core.frame import (
     COST_MS,
     DEADLINE_MS,
@@ -19,9 +15,13 @@ from harness.core.frame import (
     STEP_MS,
     Array,
 )
+from harness.judge.cells import group, values
+from harness.judge.charts import Chart, Panel, Series
+from harness.judge.comparisons import Comparison
+from harness.judge.metrics import misses
+from harness.records.results import Results
+from harness.records.runs import WARMUP_FRAMES, Run
 from harness.report.document import Section
-from harness.study.records import WARMUP_FRAMES, Run
-from harness.study.results import Results
 
 TIMELINE_FRAMES = 180
 MOST_TIMELINES = 48

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from harness.analysis.charts import Chart
-from harness.analysis.statistics import Interval
+from harness.judge.charts import Chart
+from harness.judge.statistics import Interval
 
 NONE = "–"
 

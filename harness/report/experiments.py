@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from harness.analysis.charts import Chart
-from harness.experiments.lab import Estimate, Lab, Result, Row, Share
+from harness.judge.charts import Chart
+from harness.judge.findings import Estimate, Result, Row, Share
 from harness.report.document import NONE, Document, Section, Table, number, percent
+from harness.study.experiments.lab import Lab
 
 
 def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:

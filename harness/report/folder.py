@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.charts import Chart
+from harness.files import dump, write_atomically
+from harness.judge.charts import Chart
 from harness.report.document import Document
 from harness.report.html import html
 from harness.report.markdown import markdown
 from harness.report.plots import png
 from harness.report.spreadsheet import csv_files
-from harness.study.files import dump, write_atomically
 
 
 def write_report(folder: Path, result: Any, document: Document, pictures: bool = False) -> Path:

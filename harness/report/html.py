@@ -4,11 +4,11 @@ from urllib.parse import quote
 
 import jinja2
 
-from harness.analysis.charts import Chart
+from harness.files import PAGE
+from harness.judge.charts import Chart
 from harness.report import plots
 from harness.report.document import Document, Table
 from harness.report.spreadsheet import csv_name, csv_text
-from harness.study.files import PAGE
 
 
 def html(document: Document) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.analysis.charts import Chart
+from harness.judge.charts import Chart
 from harness.report.document import Document, Table
 
 

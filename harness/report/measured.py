@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
-from harness.analysis.drift import Drift
-from harness.analysis.summary import RunHealth, Summary, comparable_runs
+from harness.records.results import Results
+from harness.records.runs import Manifest
 from harness.report.charts import differences, frame_sections, trade_off
 from harness.report.document import Document, Section, Table, number, percent
 from harness.report.tables import jank_table, timing_table
-from harness.study.records import Manifest
-from harness.study.results import Results
+from harness.study.drift import Drift
+from harness.study.summary import RunHealth, Summary, comparable_runs
 
 
 def measured_document(summary: Summary, results: Results) -> Document:

@@ -12,8 +12,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from harness.analysis.charts import Chart, Panel, Series
 from harness.core.frame import LEVEL_NAMES
+from harness.judge.charts import Chart, Panel, Series
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8a8a")
 MARKERS = "os^DvP*X<>"

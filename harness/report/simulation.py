@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.analysis.cells import Cell, cell_with_intervals, group
-from harness.analysis.comparisons import Comparison, compare_pair
+from harness.judge.cells import Cell, cell_with_intervals, group
+from harness.judge.comparisons import Comparison, compare_pair
+from harness.records.runs import Run
 from harness.report.document import Document, Section
 from harness.report.tables import jank_table, timing_table
 from harness.sim.engine import Conditions
-from harness.study.records import Run
 
 
 @dataclass(frozen=True)

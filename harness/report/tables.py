@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.analysis.cells import Cell
+from harness.judge.cells import Cell
 from harness.report.document import Table, number, percent
 
 

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from harness.analysis.charts import Chart
+from harness.judge.charts import Chart
 from harness.report.document import Document, Table
 
 PIPED_WIDTH = 200

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from harness.export.link import link
-from harness.export.subset import check, check_state
+from harness.catalogue.schedulers import Scheduler
+from harness.compiler.link import link
+from harness.compiler.native import compiled
+from harness.compiler.subset import check, check_state
+from harness.errors import InputError
+from harness.records.runs import BASE_SEED
 from harness.sim import kernels
-from harness.sim.compile import compiled
-from harness.study.errors import InputError
-from harness.study.records import BASE_SEED
-from harness.study.schedulers import Scheduler
 
 
 def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any]:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import harness
-from harness.sim.compile import cache_folder
+from harness.catalogue.schedulers import Scheduler
+from harness.compiler.native import cache_folder
+from harness.errors import InputError, MeasurementError
+from harness.files import digest, import_file, write_atomically
+from harness.records.runs import Run
 from harness.sim.engine import Case, Conditions, run_cases
-from harness.study.errors import InputError, MeasurementError
-from harness.study.files import digest, import_file, write_atomically
-from harness.study.records import Run
-from harness.study.schedulers import Scheduler
 
 CONNECT_S = 15
 BATCHES_PER_WORKER = 4

@@ -12,16 +12,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from harness.analysis.metrics import Tally
+from harness.catalogue.built_in import ORACLE
+from harness.catalogue.schedulers import Scheduler
+from harness.catalogue.workloads import Workload
 from harness.core.display import new_display
 from harness.core.frame import CORES, DEFAULT_BUDGET_MS, MULTIPLIERS, SIGNALS, Array
 from harness.core.rng import seeded
+from harness.errors import InputError
+from harness.judge.metrics import Tally
+from harness.records.runs import WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
 from harness.sim.binding import bound
 from harness.sim.kernels import World, run_frames
-from harness.study.errors import InputError
-from harness.study.records import WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
-from harness.study.schedulers import ORACLE, Scheduler
-from harness.study.workloads import Workload
 
 CHUNK_FRAMES = 8192
 MOST_RUNS = 1_000_000

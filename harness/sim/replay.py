@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from harness.catalogue.schedulers import Scheduler
+from harness.compiler.native import compiled
 from harness.core.features import FEATURES, new_features
 from harness.core.frame import SIGNALS, Array
 from harness.sim.binding import bound
-from harness.sim.compile import compiled
 from harness.sim.kernels import replay_features, replay_frames
-from harness.study.schedulers import Scheduler
 
 
 def replay(scheduler: Scheduler, seed: int, frames: Array) -> tuple[Array, Any]:

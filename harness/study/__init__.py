@@ -1,1 +1,3 @@
-"""Run specs, plans, the result store and the file readers."""
+"""Haksung Lee's study: its plans, parts, drift gate, pretraining, figures and experiments."""
+
+STUDY_WORKLOADS = ("constant", "sawtooth", "burst", "scroll")

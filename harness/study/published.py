@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 from pydantic.alias_generators import to_camel
 
-from harness.study.documents import parse
-from harness.study.errors import InputError
-from harness.study.files import read_text
+from harness.errors import InputError
+from harness.files import read_text
+from harness.records.documents import parse
+from harness.records.runs import Confusion, Metrics, Run, RunSpec
 from harness.study.plans import STUDY_SCHEDULERS
-from harness.study.records import Confusion, Metrics, Run, RunSpec
 
 _JANK_PERCENT = {
     "constant": (0.00, 0.00, 0.00, 0.00, 0.00),

@@ -1,4 +1,4 @@
-/** catalogue.json, which harness/browser/demo.py writes. */
+/** catalogue.json, which harness/demo.py writes. */
 interface Catalogue {
   schedulers: Entry[];
   workloads: Entry[];

@@ -30,7 +30,7 @@ function begin(canvas) {
 /**
  * A bar for each recent frame's cost, and under it a strip of the levels.
  * @param {HTMLCanvasElement} canvas
- * @param {import("../log.js").FrameLog} log
+ * @param {import("../probe/log.js").FrameLog} log
  * @param {number} budgetMs
  */
 export function drawFrames(canvas, log, budgetMs) {

@@ -12,7 +12,7 @@ export class Totals {
   quality = 0;
 
   /**
-   * @param {import("../log.js").FrameLog} log
+   * @param {import("../probe/log.js").FrameLog} log
    * @param {number} first
    */
   constructor(log, first) {

@@ -1,8 +1,8 @@
 // One scheduler on one workload, which can be stopped and continued.
 import { MISSED } from "../core.js";
-import { FrameLog } from "../log.js";
-import { loadScheduler, loadWorkload, runLoop } from "../loop.js";
-import { watchPage } from "../sensors.js";
+import { FrameLog } from "../probe/log.js";
+import { watchPage } from "../runtime/sensors.js";
+import { loadScheduler, loadWorkload, runLoop } from "../workloads/loop.js";
 import { Totals } from "./figures.js";
 
 const RENDERED_SIZE = 5;
@@ -25,7 +25,7 @@ export class Player {
   #index = 0;
 
   /**
-   * @param {import("../scheduler.js").Scheduler} scheduler
+   * @param {import("../runtime/scheduler.js").Scheduler} scheduler
    * @param {[Workload, (load: number) => number][]} layers each with its size at a given load
    */
   constructor(scheduler, layers) {

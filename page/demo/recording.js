@@ -10,7 +10,7 @@ function median(values) {
  * The part of a frame's cost that no level sheds: cost = fixed + share × rest, solved across each
  * change of level. The frames next to a change are skipped: noise in the one before may have caused
  * it, and the one after pays for redrawing the level's label.
- * @param {import("../log.js").FrameLog} log
+ * @param {import("../probe/log.js").FrameLog} log
  */
 function fixedCostMs(log) {
   const share = (/** @type {number} */ i) => QUALITY[log.get(i, LEVEL)];
@@ -27,7 +27,7 @@ function fixedCostMs(log) {
   return Math.max(0, Math.min(median(solutions), median(outsideDraw)));
 }
 
-/** @param {import("../log.js").FrameLog} log */
+/** @param {import("../probe/log.js").FrameLog} log */
 export function toCsv(log) {
   const fixedMs = fixedCostMs(log);
   const lines = ["frame_ms,cost_ms,interval_ms,level,missed"];

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from harness.catalogue.schedulers import find_scheduler
 from harness.core import frame as f
 from harness.core.display import judge, new_display
-from harness.study.schedulers import find_scheduler
 
 
 class Screen:

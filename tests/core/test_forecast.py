@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from harness.catalogue.workloads import Workload
 from harness.core import frame as f
-from harness.study.workloads import Workload
 from tests.core.screen import Screen
 from tests.support import simulation
 

@@ -8,7 +8,7 @@ from harness.core.display import judge, new_display
 from harness.core.features import new_features, update_features
 from harness.core.frame import CORES, INTERVAL_MS, SIGNALS
 from harness.core.rng import seeded, uniform
-from harness.sim.training import sample_rows
+from harness.study.training import sample_rows
 
 
 def plain_forward(values, x):

@@ -1,11 +1,11 @@
 import csv
 
-from harness.analysis.summary import summarise
+from harness.records.runs import Plan
+from harness.records.store import open_store
 from harness.report.folder import write_report
 from harness.report.measured import measured_document
 from harness.report.terminal import show
-from harness.study.records import Plan
-from harness.study.store import open_store
+from harness.study.summary import summarise
 from tests.support import made_up_runs, manifest, simulation
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "[/bold]|$x^$"]

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
+from harness.catalogue.schedulers import find_schedulers
 from harness.core.features import DEVICE_TIER
-from harness.study.errors import InputError
-from harness.study.schedulers import find_schedulers
-from harness.study.weights_file import read_weights
+from harness.errors import InputError
+from harness.records.weights import read_weights
 from tests.support import OUTSIDE, needs_outside_files, simulation
 
 

@@ -1,1 +1,0 @@
-"""Metrics and statistics: pure functions over arrays and records."""

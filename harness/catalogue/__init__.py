@@ -1,0 +1,1 @@
+"""Schedulers, workloads and recordings, by name or by file."""

@@ -1,0 +1,106 @@
+"""Frame costs from a Chrome trace: how long each task took that began a frame of the page."""
+
+import codecs
+import gzip
+import io
+import zlib
+from array import array
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import ijson
+import numpy as np
+
+from harness.core.frame import Array
+from harness.errors import InputError
+from harness.files import require_size
+
+LIMIT_MB = 2000
+TASKS = ("RunTask", "ThreadControllerImpl::RunTask")
+
+Thread = tuple[int, int]  # thread ids repeat across processes
+
+
+def read_trace(path: Path, process: str | None) -> Array:
+    require_size(path, LIMIT_MB)
+    trace = _Trace()
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            if file.peek(3).startswith(codecs.BOM_UTF8):
+                file.read(3)
+            prefix = "item" if file.peek(64).lstrip().startswith(b"[") else "traceEvents.item"
+            for event in ijson.items(_Limited(file, path), prefix):
+                trace.add(event)
+    except (ijson.JSONError, UnicodeError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        reason = str(error).splitlines()[0][:80]
+        raise InputError(f"{path} is not a whole Chrome trace in UTF-8 JSON: {reason}") from None
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(f"{path} has an event that is not a trace event: {error!r}") from None
+    return trace.costs_ms(trace.page_thread(process, path))
+
+
+class _Limited:
+    """The size of a gzipped file shows only as it unpacks."""
+
+    def __init__(self, file: io.BufferedIOBase, path: Path) -> None:
+        self.file, self.path = file, path
+
+    def read(self, size: int) -> bytes:
+        if self.file.tell() > LIMIT_MB * 1e6:
+            raise InputError(f"{self.path} unpacks to more than the limit of {LIMIT_MB} MB")
+        return self.file.read(size)
+
+
+class _Trace:
+    def __init__(self) -> None:
+        self.tasks_us: dict[Thread, array[float]] = defaultdict(lambda: array("d"))
+        self.frames_us: dict[Thread, array[float]] = defaultdict(lambda: array("d"))
+        self.thread_names: dict[Thread, str] = {}
+        self.page_processes: list[tuple[float, int]] = []  # since when, and which
+
+    def add(self, event: dict[str, Any]) -> None:
+        name = event.get("name")
+        if name in TASKS:
+            if event.get("dur") is not None:
+                self.tasks_us[event["pid"], event["tid"]].extend((event["ts"], event["dur"]))
+        elif name == "BeginMainThreadFrame":
+            self.frames_us[event["pid"], event["tid"]].append(event["ts"])
+        elif name == "thread_name":
+            self.thread_names[event["pid"], event["tid"]] = event["args"]["name"]
+        elif name in ("TracingStartedInBrowser", "FrameCommittedInBrowser"):
+            data = event.get("args", {}).get("data", {})
+            for frame in data.get("frames", [data]):
+                is_top = not frame.get("parent") and frame.get("isInPrimaryMainFrame", True)
+                if is_top and frame.get("processId"):
+                    self.page_processes.append((float(event["ts"]), frame["processId"]))
+
+    def page_thread(self, process: str | None, path: Path) -> Thread:
+        """The main thread of the process that last held the top frame; an iframe may be busier."""
+        threads = [
+            thread
+            for thread in self.frames_us
+            if self.thread_names.get(thread, "CrRendererMain") == "CrRendererMain"
+        ]
+        if not threads:
+            raise InputError(
+                f"{path} has no frames of a page (BeginMainThreadFrame events). "
+                "Record it with the Performance panel of Chrome's DevTools"
+            )
+        wanted = process or (str(max(self.page_processes)[1]) if self.page_processes else None)
+        chosen = [thread for thread in threads if wanted in (None, str(thread[0]))]
+        if len(chosen) != 1:
+            counts = ", ".join(f"{t[0]} ({len(self.frames_us[t])} frames)" for t in threads)
+            raise InputError(f"{path}: choose the page's renderer with --process: {counts}")
+        return chosen[0]
+
+    def costs_ms(self, thread: Thread) -> Array:
+        starts, durations = np.unique(np.array(self.tasks_us[thread]).reshape(-1, 2), axis=0).T
+        # Of tasks that nest, only the outermost counts.
+        ends = starts + durations
+        outermost = ends > np.r_[-np.inf, np.maximum.accumulate(ends)][:-1]
+        starts, ends = starts[outermost], ends[outermost]
+        frames = np.array(self.frames_us[thread])
+        task = np.searchsorted(starts, frames, side="right") - 1
+        task = np.unique(task[frames <= np.r_[ends, -np.inf][task]])
+        return np.asarray(durations[outermost][task] / 1000)

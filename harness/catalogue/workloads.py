@@ -1,0 +1,88 @@
+"""Finds a workload by its name or its file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.catalogue.names import distinct, join_options, split_list, split_options
+from harness.core import workloads as core
+from harness.core.frame import Array
+from harness.errors import InputError
+from harness.files import PAGE
+
+SYNTHETIC = {
+    "constant": core.CONSTANT,
+    "sawtooth": core.SAWTOOTH,
+    "burst": core.BURST,
+    "scroll": core.SCROLL,
+    "ramps": core.RAMPS,
+    "random-bursts": core.RANDOM_BURSTS,
+    "steps": core.STEPS,
+    "walk": core.WALK,
+    "unsheddable": core.UNSHEDDABLE,
+}
+RENDERED = {name: PAGE / "workloads" / f"{name}.js" for name in ("particles", "list", "layers")}
+RECORDING_OPTIONS = ("column", "process", "scale")
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A synthetic `kind`, which a page busy-waits through, or a `script` that really draws."""
+
+    name: str
+    kind: int = core.RECORDING
+    recording_ms: Array | None = None
+    script: Path | None = None
+
+    @property
+    def sized_as(self) -> str | None:
+        """The name under which a folder keeps its size. Only built-in scripts have one."""
+        return next((name for name, script in RENDERED.items() if script == self.script), None)
+
+    def start(self, seed: int) -> core.Load:
+        return core.new_load(self.kind, seed, self.recording_ms)
+
+
+def find_workloads(names: str | Iterable[str], **options: str | float | None) -> list[Workload]:
+    """The options apply to every recording that does not set them itself."""
+    found = distinct([find_workload(name, **options) for name in split_list(names)])
+    given = [key for key, value in options.items() if value is not None]
+    if given and all(workload.recording_ms is None for workload in found):
+        raise InputError(f"--{given[0]} is for recordings, and none of the workloads is one")
+    return found
+
+
+def find_workload(text: str, **options: str | float | None) -> Workload:
+    name, typed = split_options(text)
+    path = Path(name)
+    if name.lower() in SYNTHETIC:
+        workload = Workload(name.lower(), SYNTHETIC[name.lower()])
+    elif name.lower() in RENDERED:
+        workload = Workload(name.lower(), script=RENDERED[name.lower()])
+    elif not path.is_file():
+        names = ", ".join([*SYNTHETIC, *RENDERED])
+        raise InputError(f"the workload '{name}' is not a file, nor one of {names}")
+    elif path.suffix.lower() in (".js", ".mjs"):
+        workload = Workload(str(path), script=path)
+    else:
+        return _recorded(path, {k: str(v) for k, v in options.items() if v is not None} | typed)
+    if typed:
+        raise InputError(f"{name} takes no options; only recordings do")
+    return workload
+
+
+def _recorded(path: Path, options: dict[str, str]) -> Workload:
+    from harness.catalogue.recordings import read_recording
+
+    if unknown := options.keys() - set(RECORDING_OPTIONS):
+        raise InputError(
+            f"no option '{min(unknown)}'; a recording has {', '.join(RECORDING_OPTIONS)}"
+        )
+    try:
+        scale = float(options["scale"]) if "scale" in options else None
+    except ValueError:
+        scale = 0.0
+    if scale is not None and not 0 < scale <= 1e6:
+        raise InputError(f"the scale of {path} must be a positive number, not {options['scale']}")
+    times_ms = read_recording(path, options.get("column"), options.get("process"), scale)
+    return Workload(join_options(str(path), options), recording_ms=times_ms)

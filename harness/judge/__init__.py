@@ -1,0 +1,1 @@
+"""Metrics, intervals and questions: pure functions over arrays and records."""

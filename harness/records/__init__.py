@@ -1,0 +1,1 @@
+"""What is recorded about runs, and the folders that hold them."""

@@ -1,0 +1,24 @@
+import { IDLE_CALLS, IDLE_NEEDS_MS, idle } from "../core.js";
+
+/**
+ * Call the function that this returns once a frame. It writes how often idle() ran since the last.
+ * @param {unknown} state
+ */
+export function useIdleTime(state) {
+  let [calls, asked] = [0, false];
+  /** @param {IdleDeadline} deadline */
+  const onIdle = (deadline) => {
+    asked = false;
+    if (deadline.timeRemaining() <= IDLE_NEEDS_MS) return;
+    idle(state);
+    calls++;
+  };
+
+  /** @param {Float64Array} frame */
+  return (frame) => {
+    frame[IDLE_CALLS] = calls;
+    calls = 0;
+    if (!asked) globalThis.requestIdleCallback?.(onIdle);
+    asked = true;
+  };
+}

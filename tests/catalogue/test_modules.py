@@ -1,0 +1,59 @@
+import gzip
+import subprocess
+import sys
+from shutil import copytree
+
+import numpy as np
+import pytest
+
+from harness.catalogue.built_in import BUILT_IN, ORACLE
+from harness.catalogue.modules import scheduler_module
+from harness.catalogue.schedulers import find_scheduler
+from harness.core import frame as f
+from tests.support import EXAMPLES, simulation
+
+REPLAY = """async ([code, frames]) => {
+  const url = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+  let row;
+  const sense = (frame) => frame.set(row);
+  const scheduler = (await import(url)).createScheduler({ vsync: false, sense });
+  return frames.map((frame, i) => ((row = frame), scheduler.next(i)));
+}"""
+
+
+@pytest.mark.parametrize("name", [*(n for n in BUILT_IN if n != ORACLE), str(EXAMPLES / "peak.py")])
+def test_cpython_numba_and_chromium_decide_alike(page, name):
+    scheduler = find_scheduler(name)
+    frames = simulation(scheduler, "ramps", 7, frames=1200, overhead_ms=0.4, noise_ms=0.2).frames()
+    compiled = frames[1:, f.LEVEL].tolist()
+    in_page = page.evaluate(REPLAY, [scheduler_module(scheduler, 7), frames[:-1].tolist()])
+    state = scheduler.start(7)
+    checked = 1199 if name == "predictor" else 150  # CPython needs 10 ms for an SGD step
+    interpreted = [scheduler.module.decide(state, frame) for frame in frames[:checked]]
+    assert in_page == compiled
+    assert interpreted == compiled[:checked]
+    assert len(np.unique(compiled)) > 1 or name.startswith(("b0", "always", "drei"))
+
+
+@pytest.mark.parametrize("own", ["app.mjs", "app.d.ts"])
+def test_export_replaces_only_its_own_files(tempo, tmp_path, own):
+    assert [tempo(f"export {name} --out app.mjs").code for name in ("b0", "b1")] == [0, 0]
+    (tmp_path / own).write_text("mine")
+    done = tempo("export b1 --out app.mjs")
+    assert (done.code, own in done.err, (tmp_path / own).read_text()) == (2, True, "mine")
+
+
+def test_the_exported_forecast_is_small_and_runs_the_canvas_example(page, tmp_path):
+    site = copytree(EXAMPLES, tmp_path / "site")
+    export = [sys.executable, "-m", "harness.run", "export", "Forecast", "--out"]
+    subprocess.run([*export, site / "scheduler.mjs"], check=True)
+    code = (site / "scheduler.mjs").read_text()
+    assert code == scheduler_module(find_scheduler("forecast"))
+    assert len(gzip.compress(code.encode())) < 5000
+    assert "createScheduler" in (site / "scheduler.d.ts").read_text()
+
+    page.route("**/*", lambda route: route.fulfill(path=site / route.request.url.split("/")[-1]))
+    page.goto("http://127.0.0.1:8000/canvas.html")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 20})
+    page.wait_for_function("document.querySelector('#level').value === 'degrade'")

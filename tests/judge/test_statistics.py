@@ -1,0 +1,103 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.core import frame as f
+from harness.judge.metrics import Tally, confusion
+from harness.judge.statistics import cohens_d, difference_interval, mann_whitney
+from harness.records.results import Results
+from harness.study.drift import drift_gate
+from harness.study.summary import summarise
+from tests.support import made_up_run, made_up_runs, simulation
+
+samples = st.lists(st.integers(0, 8), min_size=4, max_size=12).map(lambda v: np.array(v) / 100)
+
+
+@given(samples, samples)
+def test_u_counts_pairs_and_swapping_sides_mirrors_everything(a, b):
+    wins = sum((x > y) + (x == y) / 2 for x in a for y in b)
+    u, p = mann_whitney(a, b)
+    assert u == min(wins, len(a) * len(b) - wins)
+    assert 0 < p <= 1
+    assert mann_whitney(b, a) == pytest.approx((u, p))
+    assert cohens_d(a, b) == pytest.approx(-cohens_d(b, a))
+    low, high = difference_interval(a, b)
+    assert low <= a.mean() - b.mean() <= high
+
+
+def test_d_without_spread_is_infinite_or_zero():
+    assert cohens_d(np.full(5, 0.1), np.full(7, 0.2)) == -math.inf
+    assert cohens_d(np.full(5, 0.1), np.full(7, 0.1)) == 0
+
+
+def test_the_difference_interval_covers_the_truth_on_four_runs():
+    rng = np.random.default_rng(0)
+    found = [difference_interval(rng.normal(1, 2, 4), rng.normal(0, 1, 4)) for _ in range(400)]
+    assert 0.92 < np.mean([low < 1 < high for low, high in found]) < 0.99
+
+
+@given(st.lists(st.integers(0, 500), max_size=5))
+def test_metrics_do_not_depend_on_how_frames_are_split(cuts):
+    frames = simulation("b1", "walk", frames=500).frames()
+    tally, kept = Tally(None), frames[30:, f.INTERVAL_MS]
+    for part in np.split(frames, sorted(cuts)):
+        tally.add(part)
+    metrics = tally.metrics()
+    assert metrics.jank == np.mean(kept > 17.67)
+    assert metrics.p95_ms == pytest.approx(np.quantile(kept, 0.95, method="inverted_cdf"), abs=1e-3)
+    assert metrics.longest_stall_ms == pytest.approx(kept.max(), abs=1e-3)
+    switches = np.count_nonzero(np.diff(frames[30:, f.LEVEL]))
+    assert metrics.switches_per_s == pytest.approx(1000 * switches / kept.sum())
+
+
+def test_a_shadow_decision_is_scored_against_the_next_frame():
+    decisions, missed = np.zeros(50), np.zeros(50)
+    decisions[[39, 45]], missed[[40, 45]] = f.REDUCE, 1
+    counts = confusion(decisions, missed)
+    assert (counts.tp, counts.fp, counts.fn, counts.tn) == (1, 1, 1, 17)
+
+
+@pytest.mark.parametrize(
+    ("later", "verdict"),
+    [
+        ([0.024, 0.016], "PASS"),
+        ([0.026, 0.02], "WARNING"),
+        ([0.026, 0.014], "STOP"),
+        ([0.045, 0.02], "STOP"),
+    ],
+)
+def test_the_drift_gate(later, verdict):
+    runs = made_up_runs("b1", [0.02] * 5) + made_up_runs("b1", later, part="part2")
+    runs += made_up_runs("pretrained-frozen", [0.1] * 5, part="part2")
+    assert drift_gate(runs).verdict == verdict
+    assert bool(summarise(Results(runs)).comparisons) == (verdict != "STOP")
+
+
+def study(count):
+    spread = np.arange(count) / 1000
+    return made_up_runs("b1", 0.01 + spread, quality=0.9) + made_up_runs("predictor", 0.05 + spread)
+
+
+def test_the_verdict_names_the_winner_with_its_cost_in_quality():
+    [comparison] = summarise(Results(study(10))).comparisons
+    assert comparison.verdict == (
+        "b1 beats predictor: 4.00 points less jank, at 10.0 points less quality."
+    )
+
+
+def test_too_few_runs_give_no_interval_and_no_verdict():
+    summary = summarise(Results(study(3)))
+    assert summary.verdict.startswith("No verdict")
+    assert {cell.jank_ci for cell in summary.cells} == {summary.comparisons[0].p} == {None}
+
+
+def test_only_failures_that_were_never_made_good_withhold_the_verdict():
+    def failures(reps):
+        return [replace(made_up_run("b1", rep, 0), status="failed", metrics=None) for rep in reps]
+
+    assert summarise(Results(study(10), failures([0, 1, 2]))).comparisons[0].winner == "b1"
+    assert "2 of 22 runs failed" in summarise(Results(study(10), failures([10, 11]))).verdict

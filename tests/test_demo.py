@@ -1,0 +1,168 @@
+import http.client
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from harness.catalogue.recordings import read_recording
+from harness.core.frame import COST_MS, DRAW_MS, LEVEL, MULTIPLIERS, SIGNALS
+
+ODD_NAME = "<img src=x onerror=alert(1)>.js"
+SLOW_MS = 30_000
+expect.set_options(timeout=SLOW_MS)
+
+
+@pytest.fixture(scope="module")
+def url(spawn, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo") / "work"
+    (folder / ".git").mkdir(parents=True)
+    for name in (".env", ".hidden.js", ".git/x.json", "notes.txt", "asset.png", "../outside.js"):
+        (folder / name).write_text("secret")
+    (folder / "link.js").symlink_to(folder.parent / "outside.js")
+    (folder / ODD_NAME).write_text("export function draw() {}")
+    server = spawn("serve", "--workloads", ODD_NAME, cwd=folder)
+    return server.stdout.readline().split()[-1]
+
+
+def frames_shown(page):
+    found = re.search(r"(\d+) frames", page.locator("#facts").inner_text())
+    return int(found[1]) if found else 0
+
+
+def wait_for_frames(page, count=20):
+    page.wait_for_function(
+        "(n) => /(\\d+) frames/.exec(document.querySelector('#facts').textContent)?.[1] > n",
+        arg=count,
+    )
+
+
+def test_the_server_keeps_to_what_it_serves(url):
+    def status(path, host="localhost"):
+        connection = http.client.HTTPConnection(urlsplit(url).netloc)
+        connection.request("GET", path, headers={"Host": host})
+        return connection.getresponse().status
+
+    assert status("/") == status("/workload0/asset.png") == 200
+    assert status("/", host="rebound.example") == 403
+    hidden = [".env", ".hidden.js", ".git/x.json", "notes.txt", "link.js", "../outside.js"]
+    hidden += ["..%2Foutside.js", "/etc/passwd", "%00.js", "x" * 300 + ".js"]
+    assert {status(f"/workload0/{name}") for name in hidden} == {404}
+
+
+def test_a_busy_port_is_named(url, spawn):
+    second = spawn("serve", "--port", urlsplit(url).port)
+    assert "already in use" in second.communicate()[1]
+    assert second.returncode == 2
+
+
+def test_every_control(page, url, tmp_path):
+    page.goto(url)
+    expect(page.get_by_label("Workload")).to_have_value(ODD_NAME)
+    wait_for_frames(page)
+    expect(page.locator("#facts")).to_contain_text("60 Hz")
+    expect(page.locator("#network")).to_be_hidden()
+    page.get_by_role("button", name="Inject a spike").click()
+    expect(page.locator("#overall td").nth(1)).not_to_have_text("100%")
+
+    page.get_by_role("button", name="Stop").press("Enter")
+    stopped_at = frames_shown(page)
+    with page.expect_download() as download:
+        page.get_by_text("Download the frames").click()
+    download.value.save_as(tmp_path / "frames.csv")
+    assert len(read_recording(tmp_path / "frames.csv", scale=1)) == stopped_at
+    with page.expect_download() as download:
+        page.get_by_text("Download this scheduler").click()
+    assert "chance_over" in download.value.path().read_text()
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator("#facts")).to_have_text("No frames yet")
+
+    page.get_by_role("combobox", name="Scheduler").select_option("predictor")
+    page.get_by_role("slider").press("ArrowLeft")
+    page.get_by_role("button", name="Run", exact=True).click()
+    for workload in ("list", "layers", "particles", "sawtooth"):
+        page.get_by_label("Workload").select_option(workload)
+        expect(page.locator("#stage > div > *")).to_have_count(1)
+    wait_for_frames(page)
+    expect(page.locator("#belief")).to_contain_text(re.compile(r"p\(miss\) 0\.\d+ · loss"))
+    query = parse_qs(urlsplit(page.url).query)
+    assert (query["workload"], query["scheduler"]) == (["sawtooth"], ["predictor"])
+    page.reload()
+    expect(page.locator("#load-value")).to_have_text("0.84×")
+
+
+@pytest.mark.parametrize(
+    ("drawing_ms", "layout_ms", "levels"),
+    [
+        pytest.param([2] * 6, 5, [0, 1, 2, 1, 0, 2], id="layout-shrinks-with-the-level"),
+        pytest.param([3, 30] * 3, 0, [0, 2] * 3, id="the-load-jumps-with-the-level"),
+        pytest.param([3, 30], 5, [0, 0], id="the-level-never-changes"),
+    ],
+)
+def test_a_recording_holds_the_cost_at_full_quality(
+    page, url, tmp_path, drawing_ms, layout_ms, levels
+):
+    fixed_ms, drawing_ms, levels = 3, np.repeat(drawing_ms, 10), np.repeat(levels, 10)
+    frames, shares = np.zeros((len(levels), SIGNALS)), np.take(MULTIPLIERS, levels)
+    frames[:, LEVEL], frames[:, DRAW_MS] = levels, shares * drawing_ms
+    frames[:, COST_MS] = fixed_ms + shares * (drawing_ms + layout_ms)
+    steady = np.diff(levels, prepend=0) == 0
+    frames[~steady, COST_MS] += 0.5  # the level's label is redrawn
+    record = """async (frames) => {
+      const log = new (await import("./probe/log.js")).FrameLog();
+      for (const frame of frames) log.add(frame);
+      return (await import("./demo/recording.js")).toCsv(log);
+    }"""
+    page.goto(url)
+    (tmp_path / "frames.csv").write_text(page.evaluate(record, frames.tolist()))
+    recorded_ms = read_recording(tmp_path / "frames.csv")
+    full_ms = fixed_ms + drawing_ms + layout_ms
+    assert recorded_ms[steady] == pytest.approx(full_ms[steady], abs=0.001)
+
+
+def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
+    page.goto(f"{url}?scheduler=B1&turn=60")
+    page.get_by_role("button", name="Run all").click()
+    expect(page.locator("#status")).to_contain_text("Turn 1 of")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#scheduler")).to_have_value("b1")
+    page.locator("#turn").fill("0.2")
+    page.get_by_role("button", name="Run all").click()
+    rows = page.locator("#ranking tbody tr")
+    expect(rows).to_have_count(page.locator("#scheduler option").count())
+    expect(page.get_by_role("button", name="Run all")).to_be_visible()
+    shown = [map(float, re.findall(r"([\d.]+)%", text)) for text in rows.all_inner_texts()]
+    losses = [jank - 0.1 * quality for jank, quality in shown]
+    assert losses == pytest.approx(sorted(losses), abs=0.25)
+
+
+def test_the_studys_url_a_hidden_tab_and_a_plain_browser(page, url):
+    page.add_init_script(
+        "delete window.requestIdleCallback; delete window.scheduler;"
+        "delete Performance.prototype.memory;"
+    )
+    page.goto(f"{url}?init=pretrained&freeze=true")
+    expect(page.locator("#scheduler")).to_have_value("pretrained-frozen")
+    wait_for_frames(page)
+    hide = """(value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(hide, True)
+    paused_at = frames_shown(page)
+    page.wait_for_timeout(700)
+    assert frames_shown(page) == paused_at
+    page.evaluate(hide, False)
+    wait_for_frames(page, paused_at)
+
+
+def test_the_static_files_run_from_a_subfolder_of_any_host(page, spawn, tmp_path):
+    assert spawn("serve", "--static", tmp_path / "demo").wait() == 0
+    page.route(
+        "**/*", lambda route: route.fulfill(path=tmp_path / urlsplit(route.request.url).path[1:])
+    )
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("http://127.0.0.1:8000/demo/index.html")
+    wait_for_frames(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
