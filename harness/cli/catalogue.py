@@ -1,6 +1,7 @@
 """`list`."""
 
-from harness.cli.common import Json, publish
+from harness.cli.common import Json
+from harness.cli.output import publish
 
 
 def catalogue(json: Json = False) -> None:

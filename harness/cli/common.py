@@ -1,17 +1,11 @@
-"""Options and output that the commands share."""
+"""Options that the commands share."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from harness.study import STUDY_WORKLOADS
-
-if TYPE_CHECKING:
-    from harness.records.results import Results
-    from harness.report.document import Document
-    from harness.study.summary import Summary
 
 GATE_FAILED = 1
 INCONCLUSIVE = 3
@@ -70,41 +64,3 @@ AllowBusy = Annotated[
 
 def study_folder(given: Path | None, quick: bool) -> Path:
     return given or (QUICK_FOLDER if quick else STUDY_FOLDER)
-
-
-def publish(
-    result: Any,
-    document: "Document",
-    as_json: bool,
-    folder: Path | None = None,
-    as_markdown: bool = False,
-    pictures: bool = False,
-) -> None:
-    """Print a result, and with a folder, write its report there too."""
-    if as_json:
-        from harness.files import dump
-
-        sys.stdout.write(dump(result, indent=2).decode())
-    elif as_markdown:
-        from harness.report.markdown import markdown
-
-        sys.stdout.write(markdown(document))
-    else:
-        from harness.report.terminal import show
-
-        show(document)
-    if folder:
-        from harness.report.folder import write_report
-
-        typer.echo(f"Report: {write_report(folder, result, document, pictures)}", err=True)
-
-
-def publish_results(
-    results: "Results", as_json: bool, folder: Path | None, as_markdown: bool = False
-) -> "Summary":
-    from harness.report.measured import measured_document
-    from harness.study.summary import summarise
-
-    summary = summarise(results)
-    publish(summary, measured_document(summary, results), as_json, folder, as_markdown)
-    return summary

@@ -19,9 +19,9 @@ from harness.cli.common import (
     TimeLimit,
     WeightsFile,
     Workloads,
-    publish_results,
     ranged,
 )
+from harness.cli.verdicts import publish_results
 from harness.errors import InputError, MeasurementError
 
 

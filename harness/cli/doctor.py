@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import GATE_FAILED, Json, publish, ranged
+from harness.cli.common import GATE_FAILED, Json, ranged
+from harness.cli.output import publish
 
 
 def doctor(

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import GATE_FAILED, Json, Quick, publish, study_folder
+from harness.cli.common import GATE_FAILED, Json, Quick, study_folder
+from harness.cli.output import publish
 from harness.errors import InputError
 
 

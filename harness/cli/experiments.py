@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, WeightsFile, publish, ranged
+from harness.cli.common import Json, WeightsFile, ranged
+from harness.cli.output import publish
 from harness.errors import InputError
 from harness.study.experiments import NAMES, THE_FOUR
 

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, WeightsFile, publish
+from harness.cli.common import Json, WeightsFile
+from harness.cli.output import publish
 from harness.errors import InputError
 
 

@@ -16,9 +16,9 @@ from harness.cli.common import (
     RunSeconds,
     Throttle,
     TimeLimit,
-    publish_results,
     ranged,
 )
+from harness.cli.verdicts import publish_results
 from harness.errors import InputError, MeasurementError
 
 

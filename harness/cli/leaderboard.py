@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, publish, ranged
+from harness.cli.common import Json, ranged
+from harness.cli.output import publish
 
 
 def leaderboard(

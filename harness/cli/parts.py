@@ -13,10 +13,10 @@ from harness.cli.common import (
     Quick,
     WeightsFile,
     Workloads,
-    publish_results,
     ranged,
     study_folder,
 )
+from harness.cli.verdicts import publish_results
 from harness.errors import MeasurementError
 
 Reps = Annotated[int | None, ranged("Runs per cell: 10, or 4 with --quick.", 1, 10_000)]

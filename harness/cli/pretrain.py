@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, Quick, publish, ranged, study_folder
+from harness.cli.common import Json, Quick, ranged, study_folder
+from harness.cli.output import publish
 
 
 def pretrain(

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from harness.cli.common import Json, publish_results
+from harness.cli.common import Json
+from harness.cli.verdicts import publish_results
 from harness.errors import InputError
 
 

@@ -15,9 +15,9 @@ from harness.cli.common import (
     Schedulers,
     WeightsFile,
     Workloads,
-    publish,
     ranged,
 )
+from harness.cli.output import publish
 from harness.errors import InputError
 
 

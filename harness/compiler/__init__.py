@@ -1,1 +1,1 @@
-"""From portable Python to JavaScript."""
+"""From portable Python to JavaScript, and to machine code."""

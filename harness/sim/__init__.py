@@ -1,1 +1,1 @@
-"""The compiled core: the ideal clock, replay and offline training."""
+"""The compiled core at work: the ideal clock, replay and the leaderboard."""

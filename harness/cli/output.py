@@ -1,0 +1,37 @@
+"""A command's result, printed and written."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from harness.report.document import Document
+
+
+def publish(
+    result: Any,
+    document: "Document",
+    as_json: bool,
+    folder: Path | None = None,
+    as_markdown: bool = False,
+    pictures: bool = False,
+) -> None:
+    """Print a result, and with a folder, write its report there too."""
+    if as_json:
+        from harness.files import dump
+
+        sys.stdout.write(dump(result, indent=2).decode())
+    elif as_markdown:
+        from harness.report.markdown import markdown
+
+        sys.stdout.write(markdown(document))
+    else:
+        from harness.report.terminal import show
+
+        show(document)
+    if folder:
+        from harness.report.folder import write_report
+
+        typer.echo(f"Report: {write_report(folder, result, document, pictures)}", err=True)
