@@ -10,6 +10,13 @@ from harness.cli.output import publish
 from harness.errors import InputError
 from harness.study.experiments import NAMES, THE_FOUR
 
+# The weights that each experiment leaves in the folder.
+TRAINED = {
+    "distillation": ["distilled"],
+    "dagger": ["dagger", "dagger-as-proposed"],
+    "grid": ["grid", "grid-as-proposed"],
+}
+
 
 def experiments(
     names: Annotated[
@@ -35,10 +42,18 @@ def experiments(
         raise InputError(f"unknown experiment '{min(unknown)}'; there are {', '.join(NAMES)}")
     if weights or plots:
         from harness.records.weights import read_weights, write_weights
+    if plots:
+        from harness.report.folder import check_report
+        from harness.writing import check_files
+
+        check_report(out, pictures=True)
+        check_files(*(out / f"{file}.json" for name in chosen for file in TRAINED.get(name, [])))
     lab = Lab(seed, seeds, read_weights(weights) if weights else None)
     results = run_experiments(list(chosen), lab)
+    if plots:
+        for name, result in results.items():
+            for file in TRAINED.get(name, []):
+                training = {"experiment": name, "seed": seed}
+                write_weights(out / f"{file}.json", result.weights[file], training)
     tables = {name: result.tables for name, result in results.items()}
     publish(tables, experiments_document(results, lab), json, out if plots else None, pictures=True)
-    for experiment, result in results.items() if plots else ():
-        for name, trained in result.weights.items():
-            write_weights(out / f"{name}.json", trained, {"experiment": experiment, "seed": seed})

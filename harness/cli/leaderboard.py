@@ -30,9 +30,11 @@ def leaderboard(
     from harness.catalogue.workloads import SYNTHETIC, find_workloads
     from harness.report.document import Document
     from harness.report.experiments import result_sections
+    from harness.report.folder import check_report
     from harness.sim import leaderboard as boards
     from harness.sim.engine import Conditions
 
+    check_report(out, pictures=True)
     loads = find_workloads(workloads or SYNTHETIC)
     if over_budget is not None:
         loads = [boards.scaled_to(load, over_budget) for load in loads]

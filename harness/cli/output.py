@@ -18,7 +18,12 @@ def publish(
     as_markdown: bool = False,
     pictures: bool = False,
 ) -> None:
-    """Print a result, and with a folder, write its report there too."""
+    """Print a result. With a folder, write its report first: the reader may stop listening."""
+    page = None
+    if folder:
+        from harness.report.folder import write_report
+
+        page = write_report(folder, result, document, pictures)
     if as_json:
         from harness.files import dump
 
@@ -31,7 +36,5 @@ def publish(
         from harness.report.terminal import show
 
         show(document)
-    if folder:
-        from harness.report.folder import write_report
-
-        typer.echo(f"Report: {write_report(folder, result, document, pictures)}", err=True)
+    if page:
+        typer.echo(f"Report: {page}", err=True)

@@ -7,6 +7,7 @@ import typer
 
 from harness.cli.common import Json, Quick, ranged, study_folder
 from harness.cli.output import publish
+from harness.errors import InputError
 
 
 def pretrain(
@@ -23,13 +24,18 @@ def pretrain(
 ) -> None:
     """Train the Predictor's weights on the frames of Part 1's B0 runs."""
     from harness.core.features import FEATURE_NAMES
+    from harness.records.results import RUNS
     from harness.records.weights import write_weights
     from harness.report.document import Document, Section
     from harness.study.reading import read_results
     from harness.study.training import pretrain_from
+    from harness.writing import check_files
 
     folder = study_folder(folder, quick)
     out = out or folder / "pretrained.json"
+    if out.name == "weights.json" and (out.parent / RUNS).exists():
+        raise InputError(f"{out} is where part2 records its own weights; choose another --out")
+    check_files(out)
     weights, training = pretrain_from(read_results([folder]), epochs)
     write_weights(out, weights, training)
     pinned = [FEATURE_NAMES[index] for index in weights.pinned]

@@ -56,6 +56,10 @@ def simulate(
 
     if pacing == "uncapped" and hz is not None:
         raise InputError("--hz is the refresh rate of vsync pacing; drop it or --pacing uncapped")
+    if out:
+        from harness.report.folder import check_report  # imports matplotlib, which is slow
+
+        check_report(out)
     hz = 60.0 if pacing == "vsync" and hz is None else hz
     conditions = engine.Conditions(frames, overhead, noise, reduce, degrade, budget, hz, cores)
     found = (

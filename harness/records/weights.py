@@ -10,8 +10,9 @@ from harness.core.features import DEVICE_TIER, FEATURE_NAMES, GC_PRESSURE
 from harness.core.network import PARAMETERS
 from harness.core.weights import Weights
 from harness.errors import InputError
-from harness.files import dump, read_text, write_atomically
+from harness.files import dump, read_text
 from harness.records.documents import parse
+from harness.writing import BLANK_SEAL, write_files
 
 LIMIT_MB = 1
 # The study's file does not say so, but its pretraining held these inputs fixed.
@@ -38,4 +39,6 @@ def read_weights(path: Path) -> Weights:
 def write_weights(path: Path, weights: Weights, training: dict[str, Any]) -> None:
     pinned = {FEATURE_NAMES[index]: value for index, value in weights.pinned.items()}
     file = _File(version=1, pinned=pinned, training=training, weights=weights.values.tolist())
-    write_atomically(path, dump(file, indent=1))
+    if path.is_file() and path.read_bytes() == dump(file, indent=1):
+        return  # the same weights from version 0.1.0, whose Part 2 can then go on
+    write_files({path: dump(file.model_dump() | {"seal": BLANK_SEAL}, indent=1)})
