@@ -1,54 +1,24 @@
-"""The entry point: `tempo`, or `python -m harness.run`."""
+"""The entry point: `tempo`, or `python -m harness.run`.
+
+CI reads exit code 1 as a failed gate, so nothing else may end in it.
+"""
 
 import atexit
 import gc
+import io
 import logging
 import os
 import signal
 import sys
+import traceback
+from contextlib import redirect_stderr, redirect_stdout
+from types import TracebackType
+from typing import Any, TextIO, cast
 
-import typer
-
-from harness.cli.catalogue import catalogue
-from harness.cli.compare import compare
-from harness.cli.doctor import doctor
-from harness.cli.drift import drift
-from harness.cli.experiments import experiments
-from harness.cli.export import export
-from harness.cli.gate import gate
-from harness.cli.leaderboard import leaderboard
-from harness.cli.parts import part1, part2
-from harness.cli.pretrain import pretrain
-from harness.cli.report import report
-from harness.cli.serve import serve
-from harness.cli.simulate import simulate
 from harness.errors import HarnessError, InputError
 
-app = typer.Typer(
-    help="Which frame scheduler should this animation ship with?",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for command in (
-    compare,
-    export,
-    serve,
-    gate,
-    simulate,
-    leaderboard,
-    part1,
-    part2,
-    report,
-    pretrain,
-    drift,
-    doctor,
-    experiments,
-):
-    app.command()(command)
-app.command("list")(catalogue)
+CRASHED = 5
+INTERRUPTED = 130
 
 
 class _Messages(logging.Handler):
@@ -57,7 +27,38 @@ class _Messages(logging.Handler):
         print(record.getMessage(), file=sys.stderr)
 
 
+class _Outlet:
+    """A standard stream whose reader may leave, as `head` does, and change no outcome by it."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may lack our characters
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        self._stream = stream or io.StringIO()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError as error:
+            # What is still buffered would fail again when Python exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
+        return len(text)
+
+
+def _crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    try:
+        traceback.print_exception(kind, error, trace)
+    finally:
+        sys.exit(CRASHED)
+
+
 def main() -> None:
+    sys.excepthook = _crash
     # Importing numba and scipy makes millions of objects that live until exit. Collecting less
     # often, and not at all on exit, takes a quarter off a short command.
     gc.set_threshold(200_000)
@@ -68,15 +69,22 @@ def main() -> None:
     log.addHandler(_Messages())
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    try:
-        app(prog_name="tempo")
-    except HarnessError as error:
-        log.error("Error: %s", error)
-        sys.exit(error.exit_code)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        log.error("Error: %s%s", place, error.strerror or error)
-        sys.exit(InputError.exit_code)
+    out, err = cast(TextIO, _Outlet(sys.stdout)), cast(TextIO, _Outlet(sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):
+        try:
+            # Imported here, where a broken install cannot end in 1.
+            from harness.cli.app import run_command
+
+            run_command()
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except HarnessError as error:
+            log.error("Error: %s", error)
+            sys.exit(error.exit_code)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            log.error("Error: %s%s", place, error.strerror or error)
+            sys.exit(InputError.exit_code)
 
 
 if __name__ == "__main__":
