@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from harness.core.frame import DEGRADE, REDUCE
+from harness.core.frame import DEGRADE, MOST_LEVELS, REDUCE
 
 ORACLE = "oracle"
 
@@ -25,5 +25,7 @@ BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
     "predictor-aware": ("aware", {}),
     "always-reduce": ("fixed", {"level": REDUCE}),
     "always-degrade": ("fixed", {"level": DEGRADE}),
+    "fixed": ("pinned", {}),
+    "always-lowest": ("pinned", {"level": MOST_LEVELS - 1}),
     ORACLE: ("fixed", {}),  # the simulator overrules it
 }

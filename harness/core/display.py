@@ -34,12 +34,13 @@ PAUSE_MS = 250.0
 
 class Display(NamedTuple):
     vsync: bool
+    target_ms: float
     track: Array
 
 
-def new_display(vsync: bool, period_ms: float) -> Display:
+def new_display(vsync: bool, period_ms: float, target_ms: float = 0.0) -> Display:
     """On vsync, the period is only a first guess."""
-    return Display(vsync, np.array([period_ms, 0.0, 0.0, 0.0]))
+    return Display(vsync, target_ms, np.array([period_ms, 0.0, 0.0, 0.0]))
 
 
 def follow_refresh_rate(track: Array, frame: Array) -> None:
@@ -74,15 +75,16 @@ def follow_refresh_rate(track: Array, frame: Array) -> None:
 
 def judge(display: Display, frame: Array) -> None:
     """Fill in the frame's budget, deadline and misses from its timings."""
-    track = display.track
     if display.vsync:
-        follow_refresh_rate(track, frame)
-        frame[DEADLINE_MS] = track[PERIOD_MS]
-        frame[SLACK_MS] = max(0.0, track[PERIOD_MS] - frame[LAG_MS])
-        frame[MISSED] = max(0, math.floor(frame[STEP_MS] / track[PERIOD_MS] - 0.5))
+        follow_refresh_rate(display.track, frame)
+    budget_ms = max(display.track[PERIOD_MS], display.target_ms)
+    frame[BUDGET_MS] = budget_ms
+    if display.vsync:
+        frame[DEADLINE_MS] = budget_ms
+        frame[SLACK_MS] = max(0.0, budget_ms - frame[LAG_MS])
+        frame[MISSED] = max(0, math.floor(frame[STEP_MS] / budget_ms - 0.5))
         if frame[STEP_MS] - frame[COST_MS] > PAUSE_MS:
             frame[MISSED] = 0  # a hidden tab, not a slow frame
     else:
-        frame[DEADLINE_MS] = track[PERIOD_MS] + JANK_TOLERANCE_MS
+        frame[DEADLINE_MS] = budget_ms + JANK_TOLERANCE_MS
         frame[MISSED] = 1 if frame[INTERVAL_MS] > frame[DEADLINE_MS] else 0
-    frame[BUDGET_MS] = track[PERIOD_MS]

@@ -58,3 +58,16 @@ SIGNAL_NAMES = (
     "slack_ms",
 )
 SIGNALS = len(SIGNAL_NAMES)
+
+# decide() gets a copy of the frame, which goes on with these slots. They are not logged.
+VSYNC = 19  # 1 if frames wait for a display
+SEAMLESS = 20  # 1 if a change of level is free and cannot be seen
+TARGET_MS = 21  # 1000 / targetFps, or 0 to keep up with the display
+REASON = 22  # decide() may put one of the reasons below here, for onChange
+LEVELS = 23  # how many levels there are to choose from
+SHARES = 24  # frame[SHARES + level] is that level's share of quality
+MOST_LEVELS = 16
+
+# Without a reason, a step down is put down to overload and a step up to headroom.
+NO_GAIN = 1  # shedding did not help, and is undone
+REST = 2  # the page has stopped animating

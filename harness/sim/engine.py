@@ -17,6 +17,7 @@ from harness.catalogue.schedulers import Scheduler
 from harness.catalogue.workloads import Workload
 from harness.core.display import new_display
 from harness.core.frame import CORES, DEFAULT_BUDGET_MS, MULTIPLIERS, SIGNALS, Array
+from harness.core.ladder import Options, new_briefing, takes_any_ladder
 from harness.core.rng import seeded
 from harness.errors import InputError
 from harness.judge.metrics import Tally
@@ -76,8 +77,11 @@ class Conditions:
     def world(self, scheduler: Scheduler, seed: int) -> World:
         period_ms = float(self.period_ms or self.budget_ms)
         variance = math.log1p((self.noise_ms / self.overhead_ms) ** 2) if self.noise_ms else 0.0
+        vsync = self.period_ms is not None
+        options = Options(self.multipliers, seamless=not vsync, vsync=vsync)
         return World(
-            new_display(self.period_ms is not None, period_ms),
+            new_display(vsync, period_ms),
+            new_briefing(options, takes_any_ladder(scheduler.module)),
             period_ms,
             self.overhead_ms * math.exp(-variance / 2),
             math.sqrt(variance),
@@ -116,8 +120,12 @@ class Simulation:
             )
         finally:
             del _chunk_began[threading.get_ident()]
-        if level not in (0, 1, 2):
-            raise InputError(f"{self.name}: decide() returned {level}, not 0, 1 or 2")
+        if level < 0:
+            briefing = self.world.briefing
+            raise InputError(
+                f"{self.name}: decide() returned {briefing.last_choice[0]:g}, "
+                f"not a level from 0 to {len(briefing.choices) - 1}"
+            )
         self.frames_done += count
         return log
 

@@ -24,6 +24,7 @@ from harness.core.frame import (
     STEP_MS,
     Array,
 )
+from harness.core.ladder import Briefing, accept, brief
 from harness.core.rng import normal
 from harness.core.workloads import FIXED_MS, SHEDDABLE_MS, Load, advance
 
@@ -32,6 +33,7 @@ class World(NamedTuple):
     """The ideal clock. The overhead is log-normal, with this median and log-scale spread."""
 
     display: Display
+    briefing: Briefing
     period_ms: float
     overhead_ms: float
     overhead_spread: float
@@ -49,10 +51,12 @@ def idle(state: Any) -> None:
     """For a scheduler that has no use for idle time."""
 
 
-def step(state: Any, frame: Array) -> int:
+def step(state: Any, briefing: Briefing, frame: Array) -> int:
+    """The level for the coming frame, or -1. The scheduler gets only a copy of the frame."""
     for _ in range(int(frame[IDLE_CALLS])):
         idle(state)
-    return decide(state, frame)
+    brief(briefing, frame)
+    return accept(briefing, decide(state, briefing.told))
 
 
 def work_ms(world: World, load: Load, level: int) -> float:
@@ -81,14 +85,14 @@ def elapse(world: World, frame: Array) -> None:
 
 
 def run_frames(state: Any, world: World, load: Load, frame: Array, log: Array, first: int) -> int:
-    """Fill the log with frames from index `first` on. Returns the last level, valid or not."""
+    """Fill the log with frames from index `first` on. Returns the last level, or -1."""
     level = FULL
     for row in range(len(log) // SIGNALS):
         judge(world.display, frame)
         for signal in range(SIGNALS):
             log[row * SIGNALS + signal] = frame[signal]
-        level = step(state, frame)
-        if level != int(level) or not FULL <= level <= DEGRADE:
+        level = step(state, world.briefing, frame)
+        if level < 0:
             return level
         advance(load, first + row)
         overhead_ms = world.overhead_ms
@@ -105,11 +109,13 @@ def run_frames(state: Any, world: World, load: Load, frame: Array, log: Array, f
     return level
 
 
-def replay_frames(state: Any, log: Array, frame: Array, decisions: Array) -> None:
+def replay_frames(
+    state: Any, briefing: Briefing, log: Array, frame: Array, decisions: Array
+) -> None:
     for row in range(len(decisions)):
         for signal in range(SIGNALS):
             frame[signal] = log[row * SIGNALS + signal]
-        decisions[row] = step(state, frame)
+        decisions[row] = step(state, briefing, frame)
 
 
 def replay_features(features: Features, log: Array, frame: Array, out: Array) -> None:

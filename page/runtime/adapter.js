@@ -4,14 +4,17 @@ import {
   DEADLINE_MS,
   INTERVAL_MS,
   LEVEL,
+  LEVELS,
   MISSED,
+  SEAMLESS,
+  SHARES,
   SLACK_MS,
   usersDecide,
 } from "../core.js";
 
 /**
  * Hands a JavaScript scheduler the frame's signals by name.
- * @param {Record<string, number>} named
+ * @param {Record<string, unknown>} named
  * @param {Float64Array} frame
  */
 export function decide(named, frame) {
@@ -23,5 +26,7 @@ export function decide(named, frame) {
   named.budgetMs = frame[BUDGET_MS];
   named.deadlineMs = frame[DEADLINE_MS];
   named.slackMs = frame[SLACK_MS];
+  named.seamless = frame[SEAMLESS] > 0;
+  named.levels ??= Object.freeze([...frame.subarray(SHARES, SHARES + frame[LEVELS])]);
   return usersDecide(named);
 }

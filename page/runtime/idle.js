@@ -1,4 +1,4 @@
-import { IDLE_CALLS, IDLE_NEEDS_MS, idle } from "../core.js";
+import { BUDGET_MS, IDLE_CALLS, IDLE_NEEDS_MS, idle } from "../core.js";
 
 /**
  * Call the function that this returns once a frame. It writes how often idle() ran since the last.
@@ -6,7 +6,7 @@ import { IDLE_CALLS, IDLE_NEEDS_MS, idle } from "../core.js";
  */
 export function useIdleTime(state) {
   let [calls, asked] = [0, false];
-  /** @param {IdleDeadline} deadline */
+  /** @param {{ timeRemaining(): number }} deadline */
   const onIdle = (deadline) => {
     asked = false;
     if (deadline.timeRemaining() <= IDLE_NEEDS_MS) return;
@@ -18,7 +18,14 @@ export function useIdleTime(state) {
   return (frame) => {
     frame[IDLE_CALLS] = calls;
     calls = 0;
-    if (!asked) globalThis.requestIdleCallback?.(onIdle);
+    if (asked) return;
     asked = true;
+    if (typeof requestIdleCallback === "function") {
+      requestIdleCallback(onIdle);
+    } else {
+      // Safari and workers have no idle callbacks. What is left of this frame's budget is spare.
+      const dueMs = performance.now() + frame[BUDGET_MS];
+      setTimeout(() => onIdle({ timeRemaining: () => dueMs - performance.now() }));
+    }
   };
 }

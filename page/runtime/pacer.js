@@ -1,5 +1,8 @@
 import {
   ANNOUNCED_MS,
+  accept,
+  anyLadder,
+  brief,
   CORES,
   COST_MS,
   decide,
@@ -8,24 +11,37 @@ import {
   judge,
   LAG_MS,
   LEVEL,
+  NO_GAIN,
   PERIOD_MS,
-  QUALITY,
+  REASON,
+  REST,
   SIGNALS,
   STEP_MS,
   useIdleTime,
   watchPage,
 } from "../core.js";
+import { resolveOptions } from "./options.js";
+
+/** @type {Record<number, import("./scheduler.js").Reason>} */
+const REASONS = { [NO_GAIN]: "no-gain", [REST]: "rest" };
 
 /** @type {typeof import("./scheduler.js").createScheduler} */
-export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() } = {}) {
-  const { state, display } = initialState();
-  display.vsync = vsync;
+export function createScheduler(given = {}) {
+  const options = resolveOptions(given);
+  const { levels, seamless, targetFps, vsync } = options;
+  const { budgetMs, onChange, sense = watchPage?.() } = given;
+  const { state, display, briefing } = initialState();
+  display.vsync = briefing.vsync = vsync;
+  display.target_ms = briefing.target_ms = targetFps ? 1000 / targetFps : 0;
   if (budgetMs) display.track[PERIOD_MS] = budgetMs;
+  else if (targetFps && !vsync) display.track[PERIOD_MS] = display.target_ms;
+  briefing.seamless = seamless;
+  briefing.shares = new Float64Array(levels);
+  if (anyLadder) briefing.choices = briefing.shares;
   const frame = new Float64Array(SIGNALS);
-  frame[CORES] = navigator.hardwareConcurrency || 1;
+  frame[CORES] = globalThis.navigator?.hardwareConcurrency || 1;
   // Fields, not variables: V8 allocates whenever a captured variable gets a new fraction.
   const last = { startMs: NaN, stampMs: NaN, endMs: NaN, announcedMs: 0 };
-  /** @type {import("./scheduler.js").Level} */
   let level = 0;
 
   // A task posted from the callback runs once style, layout and paint are done.
@@ -41,8 +57,11 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
   return {
     frame,
     state,
+    get options() {
+      return options;
+    },
     get quality() {
-      return QUALITY[level];
+      return levels[level];
     },
     announce(extraMs) {
       last.announcedMs = extraMs;
@@ -63,15 +82,25 @@ export function createScheduler({ vsync = true, budgetMs, sense = watchPage?.() 
       last.stampMs = timestamp;
       last.endMs = NaN;
       last.announcedMs = 0;
-      countIdle?.(frame);
       sense?.(frame);
       judge(display, frame);
-      level = decide(state, frame);
-      if (level !== 0 && level !== 1 && level !== 2) {
-        throw new RangeError(`decide() returned ${JSON.stringify(level)}, not 0, 1 or 2`);
+      countIdle?.(frame);
+      brief(briefing, frame);
+      const choice = decide(state, briefing.told);
+      const chosen = Number.isInteger(choice) ? accept(briefing, choice) : -1;
+      if (chosen < 0) {
+        const lowest = briefing.choices.length - 1;
+        throw new RangeError(
+          `decide() returned ${JSON.stringify(choice)}, not a level from 0 to ${lowest}`,
+        );
       }
       if (vsync && tasks?.postTask) tasks.postTask(markEnd, urgent);
       else if (vsync) setTimeout(markEnd);
+      if (chosen !== level) {
+        const reason = REASONS[briefing.told[REASON]] ?? (chosen > level ? "overload" : "headroom");
+        level = chosen;
+        onChange?.(level, reason);
+      }
       return level;
     },
   };

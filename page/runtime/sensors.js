@@ -8,6 +8,7 @@ import {
 
 // Starts watching the document. The function it returns writes what happened since its last call.
 export function watchPage() {
+  if (!globalThis.document) return null; // a worker, or Node
   const seen = { inputs: 0, mutations: 0, scrolledPx: 0, heapBytes: NaN };
   const quietly = { capture: true, passive: true };
   for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) {

@@ -10,6 +10,7 @@ from harness.catalogue.built_in import BUILT_IN, ORACLE
 from harness.catalogue.modules import scheduler_module
 from harness.catalogue.schedulers import find_scheduler
 from harness.core import frame as f
+from harness.core.ladder import Options, brief, new_briefing, takes_any_ladder
 from tests.support import EXAMPLES, simulation
 
 REPLAY = """async ([code, frames]) => {
@@ -29,10 +30,14 @@ def test_cpython_numba_and_chromium_decide_alike(page, name):
     in_page = page.evaluate(REPLAY, [scheduler_module(scheduler, 7), frames[:-1].tolist()])
     state = scheduler.start(7)
     checked = 1199 if name == "predictor" else 150  # CPython needs 10 ms for an SGD step
-    interpreted = [scheduler.module.decide(state, frame) for frame in frames[:checked]]
+    briefing = new_briefing(Options(), takes_any_ladder(scheduler.module))
+    interpreted = []
+    for frame in frames[:checked]:
+        brief(briefing, frame)
+        interpreted.append(scheduler.module.decide(state, briefing.told))
     assert in_page == compiled
     assert interpreted == compiled[:checked]
-    assert len(np.unique(compiled)) > 1 or name.startswith(("b0", "always", "drei"))
+    assert len(np.unique(compiled)) > 1 or name.startswith(("b0", "always", "fixed", "drei"))
 
 
 @pytest.mark.parametrize("own", ["app.mjs", "app.d.ts"])
@@ -49,7 +54,7 @@ def test_the_exported_forecast_is_small_and_runs_the_canvas_example(page, tmp_pa
     subprocess.run([*export, site / "scheduler.mjs"], check=True)
     code = (site / "scheduler.mjs").read_text()
     assert code == scheduler_module(find_scheduler("forecast"))
-    assert len(gzip.compress(code.encode())) < 5000
+    assert len(gzip.compress(code.encode())) < 7000
     assert "createScheduler" in (site / "scheduler.d.ts").read_text()
 
     page.route("**/*", lambda route: route.fulfill(path=site / route.request.url.split("/")[-1]))
