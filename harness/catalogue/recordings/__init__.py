@@ -1,29 +1,31 @@
-"""Recorded frame times, in ms: a list of numbers, a CSV capture, or a Chrome trace."""
+"""Recorded frame times, in ms: a list of numbers, a capture, or a Chrome trace."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
 
-from harness.catalogue.recordings.table import read_table
-from harness.catalogue.recordings.trace import read_trace
+from harness.catalogue.recordings.checks import check
+from harness.catalogue.recordings.documents import read_document
+from harness.catalogue.recordings.opening import holds_json
+from harness.catalogue.recordings.text import read_text
 from harness.core.frame import Array
-from harness.errors import InputError
 
-PLAUSIBLE_MEDIAN_MS = 0.05, 1000.0
+log = logging.getLogger(__name__)
 
 
 def read_recording(
     path: Path, column: str | None = None, process: str | None = None, scale: float | None = None
 ) -> Array:
-    is_trace = path.suffix.lower() in (".json", ".gz")
-    times_ms = read_trace(path, process) if is_trace else read_table(path, column, process)
-    if len(times_ms) == 0:
-        raise InputError(f"{path} holds no frame times")
-    times_ms = times_ms * (scale or 1.0)
-    median = np.median(times_ms)
-    if not (is_trace or scale or PLAUSIBLE_MEDIAN_MS[0] <= median <= PLAUSIBLE_MEDIAN_MS[1]):
-        raise InputError(
-            f"{path}: a median of {median:g} does not look like milliseconds. Give --scale: "
-            "1000 for seconds, 0.001 for microseconds, or 1 to keep it"
-        )
+    """What was taken from the file is logged, at the level INFO."""
+    read = read_document if holds_json(path) else read_text
+    recording = read(path, column, process).without_blanks()
+    check(recording, scale, path)
+    times_ms = recording.times * (scale or 1.0)
+    details = [f"{len(times_ms)} frames", f"median {np.median(times_ms):.2f} ms", *recording.notes]
+    if scale:
+        details.append(f"scaled by {scale:g}")
+    if recording.is_brief:
+        details.append("this is short, and every run loops it many times")
+    log.info("Read %s: %s", path, "; ".join(details))
     return times_ms

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.core.frame import Array
 from harness.errors import InputError
 
+BLANKS = frozenset({"", "na", "n/a", "nan", "null", "-"})
 LONGEST_FRAME = 1e9
 LONGEST_NUMERAL = 64
 _NUMBER = re.compile(r"([-+−]?[.,]?\d[\d.,'’\s]*?(?:e[-+]?\d+)?)\s*(?:ms)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9][.,]\d{3}")
+FEWEST_WHOLE_NUMBERS = 10
+
+Lines = Sequence[int] | NDArray[np.int64]
 
 
 def numeral(cell: str) -> str | None:
@@ -20,20 +25,42 @@ def numeral(cell: str) -> str | None:
     return match[1] if match else None
 
 
-def to_milliseconds(cells: Sequence[str], lines: Sequence[int], path: Path) -> Array:
-    """One decimal mark serves the whole column."""
+def is_blank(cell: str) -> bool:
+    return cell.lower() in BLANKS
+
+
+def to_numbers(cells: Sequence[str]) -> Array:
+    """NaN where there is none. One decimal mark serves the whole column."""
     try:
-        values = np.array(cells, dtype=np.float64)
+        return np.array(["nan" if is_blank(cell) else cell for cell in cells], dtype=np.float64)
     except ValueError:
         numerals = [numeral(cell) or "" for cell in cells]
         mark = _decimal_mark(numerals)
-        values = np.array([_value(text, mark) for text in numerals])
-    if len(bad := np.flatnonzero(~((values >= 0) & (values < LONGEST_FRAME)))):
-        raise InputError(
-            f"{path}:{lines[bad[0]]}: '{cells[bad[0]][:40]}' is not a frame time, "
-            "or is not written like the others"
-        )
+        return np.array([_value(text, mark) for text in numerals])
+
+
+def to_times(cells: Sequence[str], lines: Lines, place: str) -> Array:
+    """NaN for a blank cell. Any other that is no time is refused, at `place` and its line."""
+    values = to_numbers(cells)
+    for row in np.flatnonzero(~((values >= 0) & (values < LONGEST_FRAME))).tolist():
+        if not is_blank(cells[row]):
+            raise InputError(
+                f"{place}{lines[row]}: '{cells[row][:40]}' is not a frame time, "
+                "or is not written like the others"
+            )
     return values
+
+
+def check_no_thousands(cells: Sequence[str], lines: Lines, place: str) -> None:
+    """Among whole numbers, nothing says whether 1,234 is a short frame or a stall."""
+    marked = [row for row, cell in enumerate(cells) if "." in cell or "," in cell]
+    is_mostly_whole = len(cells) - len(marked) >= max(FEWEST_WHOLE_NUMBERS, len(marked))
+    if marked and is_mostly_whole and all(_THOUSANDS.fullmatch(cells[row]) for row in marked):
+        cell = cells[marked[0]]
+        raise InputError(
+            f"{place}{lines[marked[0]]}: among whole numbers, '{cell}' is ambiguous. "
+            f"Write {cell[0]}{cell[2:]}, or {cell}0 for a fraction"
+        )
 
 
 def _decimal_mark(numerals: Sequence[str]) -> str:

@@ -1,55 +1,33 @@
 """Frame costs from a Chrome trace: how long each task took that began a frame of the page."""
 
-import codecs
-import gzip
-import io
-import zlib
 from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import ijson
 import numpy as np
 
+from harness.catalogue.recordings.opening import RECORD_IN_CHROME
+from harness.catalogue.recordings.recording import Recording
 from harness.core.frame import Array
 from harness.errors import InputError
-from harness.files import require_size
 
-LIMIT_MB = 2000
 TASKS = ("RunTask", "ThreadControllerImpl::RunTask")
 
 Thread = tuple[int, int]  # thread ids repeat across processes
 
 
-def read_trace(path: Path, process: str | None) -> Array:
-    require_size(path, LIMIT_MB)
+def read_trace(events: Iterable[Any], process: str | None, path: Path) -> Recording:
     trace = _Trace()
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            if file.peek(3).startswith(codecs.BOM_UTF8):
-                file.read(3)
-            prefix = "item" if file.peek(64).lstrip().startswith(b"[") else "traceEvents.item"
-            for event in ijson.items(_Limited(file, path), prefix):
-                trace.add(event)
-    except (ijson.JSONError, UnicodeError, gzip.BadGzipFile, EOFError, zlib.error) as error:
-        reason = str(error).splitlines()[0][:80]
-        raise InputError(f"{path} is not a whole Chrome trace in UTF-8 JSON: {reason}") from None
+        for event in events:
+            trace.add(event)
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(f"{path} has an event that is not a trace event: {error!r}") from None
-    return trace.costs_ms(trace.page_thread(process, path))
-
-
-class _Limited:
-    """The size of a gzipped file shows only as it unpacks."""
-
-    def __init__(self, file: io.BufferedIOBase, path: Path) -> None:
-        self.file, self.path = file, path
-
-    def read(self, size: int) -> bytes:
-        if self.file.tell() > LIMIT_MB * 1e6:
-            raise InputError(f"{self.path} unpacks to more than the limit of {LIMIT_MB} MB")
-        return self.file.read(size)
+    thread = trace.page_thread(process, path)
+    notes = ["the main thread's tasks that begin a frame", f"process {thread[0]}"]
+    return Recording(trace.costs_ms(thread), notes, is_capture=True, is_measured_here=True)
 
 
 class _Trace:
@@ -85,7 +63,7 @@ class _Trace:
         if not threads:
             raise InputError(
                 f"{path} has no frames of a page (BeginMainThreadFrame events). "
-                "Record it with the Performance panel of Chrome's DevTools"
+                f"{RECORD_IN_CHROME}, while it animates"
             )
         wanted = process or (str(max(self.page_processes)[1]) if self.page_processes else None)
         chosen = [thread for thread in threads if wanted in (None, str(thread[0]))]
