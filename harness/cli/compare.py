@@ -52,14 +52,14 @@ def compare(
 
     Run the same command again to continue after an interruption, or to give it more time.
     """
-    from harness.catalogue.names import numbered, split_list
+    from harness.catalogue.names import numbered
     from harness.catalogue.schedulers import find_schedulers
     from harness.catalogue.workloads import find_workloads
     from harness.cli.progress import showing_progress
     from harness.measure.blocks import run_blocks
     from harness.records.runs import Arm, Contest, Settings
 
-    rivals = numbered([find_schedulers([name], weights)[0] for name in split_list(schedulers)])
+    rivals = numbered(find_schedulers(schedulers, weights, keep_repeats=True))
     loads = find_workloads(workloads, column=column, process=process, scale=scale)
     baseline = find_schedulers([against])[0].name if against else None
     if len(rivals) < 2:

@@ -4,22 +4,18 @@ import ast
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from harness.compiler.flow import Signs
+from harness.compiler.guards import guarded
+from harness.compiler.helpers import with_helpers
 from harness.compiler.link import Program
-from harness.compiler.signs import Signs
-from harness.compiler.subset import WRAPPING, check, constant_value
+from harness.compiler.order import ordered
+from harness.compiler.subset import WRAPPING, check
 
-HELPERS = {
-    "floorDivide": "(a, b) => Math.round((a - modulo(a, b)) / b)",
-    "modulo": "(a, b) => {\n  const rest = a % nonzero(b);\n"
-    "  return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest;\n}",
-    "nonzero": '(divisor) => {\n  if (divisor === 0) throw new RangeError("division by zero");\n'
-    "  return divisor;\n}",
-    "wrapIndex": "(array, i) => (i < 0 ? i + array.length : i)",
-}
 SYMBOLS = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -44,13 +40,11 @@ CHOICE, OR, AND, COMPARISON, SUM, PRODUCT, UNARY, ATOM = range(8)
 def translate(program: Program, entries: Collection[str]) -> str:
     """Constants, helpers and functions. Only `entries` may be called from outside."""
     check(program)
+    program = ordered(guarded(program))
     signs = Signs(program, entries)
     code = "\n\n".join(_Writer(program, signs, name).function() for name in program.functions)
-    for name, helper in HELPERS.items():
-        if f"{name}(" in code:
-            code = f"const {name} = {helper};\n\n{code}"
     constants = "".join(f"const {n} = {literal(v)};\n" for n, v in program.constants.items())
-    return f"{constants}\n{code}\n"
+    return f"{constants}\n{with_helpers(code)}\n"
 
 
 def literal(value: Any, indent: str = "") -> str:
@@ -79,9 +73,10 @@ class _Writer:
         self.signs = signs
         self.name = name
         self.tree = program.functions[name].tree
+        self.trusted = program.functions[name].trusted
 
     def function(self) -> str:
-        parameters = [argument.arg for argument in self.tree.args.args]
+        parameters = self.program.functions[self.name].parameters
         lines = [f"function {self.name}({', '.join(parameters)}) {{"]
         lines += [*self.block(self.tree.body, set(parameters)), "}"]
         if summary := ast.get_docstring(self.tree):
@@ -110,7 +105,7 @@ class _Writer:
     def statement(self, node: ast.stmt, declared: set[str]) -> Iterator[str]:
         match node:
             case ast.Assign(targets=[target], value=value):
-                yield from self.store(target, value)
+                yield f"{self.text(target)} = {self.text(value)};"
             case ast.AugAssign(target, ast.Add() | ast.Sub() | ast.Mult() as op, value):
                 yield f"{self.text(target)} {SYMBOLS[type(op)]}= {self.text(value)};"
             case ast.AugAssign(target, op, value):
@@ -122,7 +117,9 @@ class _Writer:
                     yield f"}} else if ({self.text(branch.test)}) {{"
                     yield from self.block(branch.body, declared)
                     otherwise = branch.orelse
-                yield from ["} else {", *self.block(otherwise, declared), "}"] if otherwise else "}"
+                if otherwise:
+                    yield from ["} else {", *self.block(otherwise, declared)]
+                yield "}"
             case ast.While(test, body):
                 yield from [f"while ({self.text(test)}) {{", *self.block(body, declared), "}"]
             case ast.For(ast.Name(id=name), ast.Call(args=bounds), body):
@@ -137,17 +134,22 @@ class _Writer:
                 yield f"{self.text(call)};"
             case ast.Break() | ast.Continue():
                 yield f"{ast.unparse(node)};"
+            case ast.Raise(ast.Call(args=[ast.Constant(message)])):
+                yield f"throw new RangeError({json.dumps(message)});"
 
-    def store(self, target: ast.expr, value: ast.expr) -> Iterator[str]:
-        if _mentions([target]).keys() & self.program.functions.keys():
-            # Python computes the value before the index, which shows when both have effects.
-            yield f"{{ const $value = {self.text(value)}; {self.text(target)} = $value; }}"
-        else:
-            yield f"{self.text(target)} = {self.text(value)};"
+    def item(self, node: ast.Subscript) -> str:
+        array, index = self.text(node.value, ATOM), self.text(node.slice)
+        if not self.trusted:
+            if isinstance(node.ctx, ast.Load):
+                return f"itemAt({array}, {index})"
+            return f"{array}[inRange({array}, {index})]"
+        if self.signs.marks(self.name, node.slice):
+            return f"{array}[wrapIndex({array}, {index})]"
+        return f"{array}[{index}]"
 
     def loop_head(self, name: str, bounds: list[ast.expr], changing: Collection[str]) -> str:
         first, end = (ast.Constant(0), *bounds) if len(bounds) == 1 else bounds[:2]
-        step = constant_value(self.program, bounds[2]) if bounds[2:] else 1
+        step = self.program.constant(bounds[2]) if bounds[2:] else 1
         assert step
         start, limit = f"let {name} = {self.text(first)}", self.text(end, SUM)
         if not isinstance(end, ast.Constant | ast.Name) or _mentions([end]).keys() & changing:
@@ -168,10 +170,8 @@ class _Writer:
                 return name, ATOM
             case ast.Attribute(owner, name):
                 return f"{self.text(owner, ATOM)}.{name}", ATOM
-            case ast.Subscript(value=array, slice=index):
-                items, at = self.text(array, ATOM), self.text(index)
-                safe = self.signs.never_negative(self.name, index)
-                return f"{items}[{at if safe else f'wrapIndex({items}, {at})'}]", ATOM
+            case ast.Subscript():
+                return self.item(node), ATOM
             case ast.BinOp(left, op, right):
                 return self.operation(left, op, right)
             case ast.UnaryOp(op, operand):
@@ -190,6 +190,9 @@ class _Writer:
                 return self.expression(value)
             case ast.Call(ast.Name(id="len"), [value]):
                 return f"{self.text(value, ATOM)}.length", ATOM
+            case ast.Call(ast.Name(id="min" | "max" as name), values) if not self.program.trusted:
+                pick = "lesser" if name == "min" else "greater"  # Math's differ on NaN
+                return reduce(lambda a, b: f"{pick}({a}, {b})", map(self.text, values)), ATOM
             case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name) as callee, values):
                 if isinstance(callee, ast.Attribute) or name not in self.program.functions:
                     name = "Math.trunc" if name == "int" else f"Math.{name}"
@@ -197,8 +200,8 @@ class _Writer:
         raise AssertionError(f"the subset check let through {ast.dump(node)}")
 
     def operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> tuple[str, int]:
-        amount = constant_value(self.program, right)
-        plain = all(self.signs.never_negative(self.name, side) for side in (left, right))
+        amount = self.program.constant(right)
+        plain = not any(self.signs.marks(self.name, side) for side in (left, right))
         match op:
             case ast.BitAnd():
                 mask = "" if amount == 0xFFFFFFFF else f" & {self.text(right)}"
@@ -222,7 +225,8 @@ class _Writer:
     def word(self, node: ast.expr) -> str:
         """The low 32 bits of an integer expression, exact even where a product passes 2**53."""
         if not (isinstance(node, ast.BinOp) and isinstance(node.op, WRAPPING)):
-            return self.text(node, ATOM)
+            text = self.text(node, ATOM)
+            return text if self.trusted else f"({text} | 0)"
         left, right = self.word(node.left), self.word(node.right)
         if isinstance(node.op, ast.Mult):
             return f"Math.imul({left}, {right})"

@@ -10,6 +10,7 @@ import inspect
 import keyword
 import math
 import textwrap
+import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
@@ -25,6 +26,8 @@ RESERVED = frozenset(
     super switch this throw true typeof undefined var void yield Infinity NaN Math Float64Array
     RangeError math jit nonzero modulo floorDivide wrapIndex performance navigator document
     globalThis setTimeout requestIdleCallback createScheduler watchPage initialState idle
+    JSON Number Object Array Error TypeError Map Set Date MessageChannel console window
+    inRange itemAt lesser greater exactly exact_product exact_power real_number
     initialLoad setup draw QUALITY useIdleTime""".split()  # noqa: SIM905
     + list(keyword.kwlist)
 )
@@ -34,6 +37,20 @@ RESERVED = frozenset(
 class Function:
     tree: ast.FunctionDef
     original: FunctionType
+    trusted: bool  # one of ours, which tests keep within its arrays and away from NaN
+
+    @property
+    def parameters(self) -> list[str]:
+        return [argument.arg for argument in self.tree.args.args]
+
+    def hints(self) -> list[Any]:
+        """The annotation of each parameter, then of the result; None where one is missing."""
+        code = self.original.__code__
+        try:
+            hints = typing.get_type_hints(self.original)
+        except NameError as error:
+            raise self.refusal(self.tree, f"in an annotation, {error}") from None
+        return [hints.get(name) for name in (*code.co_varnames[: code.co_argcount], "return")]
 
     def refusal(self, node: ast.AST, reason: str) -> InputError:
         code = self.original.__code__
@@ -47,6 +64,42 @@ class Program:
 
     constants: dict[str, float] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
+    # Each global that was read: the module's namespace, the name, and the value it had then.
+    sources: list[tuple[dict[str, Any], str, Any]] = field(default_factory=list)
+
+    @property
+    def trusted(self) -> bool:
+        return all(function.trusted for function in self.functions.values())
+
+    def constant(self, node: ast.AST) -> float | None:
+        match node:
+            case ast.Constant(value=int() | float() as value):
+                return value
+            case ast.Name(id=name):
+                return self.constants.get(name)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                inner = self.constant(operand)
+                return None if inner is None else -inner
+        return None
+
+    def has_effect(self, node: ast.AST) -> bool:
+        """Whether running this can change an array."""
+        for part in ast.walk(node):
+            match part:
+                case ast.Subscript(ctx=ast.Store()):
+                    return True
+                case ast.Call(ast.Name(id=name)) if name in self.functions:
+                    if self.has_effect(self.functions[name].tree):
+                        return True
+        return False
+
+    def changed_globals(self) -> list[str]:
+        """Those that no longer have the value with which the program was linked."""
+        return [
+            name
+            for scope, name, value in self.sources
+            if scope.get(name) is not value and repr(scope.get(name)) != repr(value)
+        ]
 
 
 def link(
@@ -63,7 +116,10 @@ def link(
 
 @functools.cache
 def _source(function: FunctionType) -> str:
-    return textwrap.dedent(inspect.getsource(function))
+    try:
+        return textwrap.dedent(inspect.getsource(function))
+    except OSError:
+        raise InputError(f"{function.__name__} must be written out in a file") from None
 
 
 class _Linker:
@@ -92,7 +148,8 @@ class _Linker:
         name = self.name_for(original, original.__name__)
         if name not in self.program.functions:
             tree = ast.parse(_source(original)).body[0]
-            function = Function(tree, original)  # type: ignore[arg-type]
+            ours = str(original.__module__).startswith("harness.")
+            function = Function(tree, original, ours)  # type: ignore[arg-type]
             if not isinstance(tree, ast.FunctionDef) or tree.decorator_list or original.__closure__:
                 raise function.refusal(tree, "use a plain, undecorated, top-level def")
             if original in self.open:
@@ -135,15 +192,17 @@ class _Resolver(ast.NodeTransformer):
         if isinstance(node.value, ast.Name) and node.value.id not in self.locals:
             owner = self.function.original.__globals__.get(node.value.id)
             if isinstance(owner, ModuleType):
-                return self.refer(node, node.attr, getattr(owner, node.attr, None))
+                return self.refer(node, node.attr, vars(owner))
         return self.generic_visit(node)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if node.id in self.locals:
             node.id = self.locals[node.id]
             return node
-        scope = self.function.original.__globals__
-        return self.refer(node, node.id, scope.get(node.id, getattr(builtins, node.id, None)))
+        return self.refer(node, node.id, self.function.original.__globals__)
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        return node  # only a guard may raise, which the subset check sees to
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.Lambda | ast.FunctionDef | ast.comprehension | ast.Global):
@@ -152,12 +211,15 @@ class _Resolver(ast.NodeTransformer):
             )
         return super().generic_visit(node)
 
-    def refer(self, node: ast.expr, name: str, value: Any) -> ast.AST:
+    def refer(self, node: ast.expr, name: str, scope: dict[str, Any]) -> ast.AST:
         linker = self.linker
+        linker.program.sources.append((scope, name, scope.get(name)))
+        value: Any = scope.get(name, getattr(builtins, name, None))
         if isinstance(value, int | float):
-            name = linker.name_for((name, repr(value)), name)
-            linker.program.constants[name] = value if isinstance(value, int) else float(value)
-        elif isinstance(value, FunctionType) and not value.__module__.startswith("numpy"):
+            plain = next(kind(value) for kind in (bool, int, float) if isinstance(value, kind))
+            name = linker.name_for((name, repr(plain)), name)
+            linker.program.constants[name] = plain
+        elif isinstance(value, FunctionType) and not str(value.__module__).startswith("numpy"):
             name = linker.add_function(linker.replace.get(value, value))
         elif getattr(value, "__self__", None) is math:
             member = ast.Attribute(ast.Name("math", ast.Load()), value.__name__, ast.Load())

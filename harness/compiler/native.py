@@ -5,15 +5,18 @@ the linked program goes into one file of its own, named by a hash of its text.
 """
 
 import ast
+import functools
 import logging
+import pickle
+import re
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import platformdirs
 
+from harness.compiler.guards import guarded
 from harness.compiler.link import Program, link
 from harness.files import digest, import_file, write_atomically
 
@@ -35,7 +38,7 @@ def compiled(
     with _lock:
         if key not in _compiled:
             program = link({"entry": entry}, replace=replace)
-            _compiled[key] = _load(_source(program, checked)).entry
+            _compiled[key] = _load(_source(guarded(program), checked))
         return _compiled[key]
 
 
@@ -67,9 +70,35 @@ def _number(value: float) -> str:
     return repr(value).replace("inf", "math.inf").replace("nan", "math.nan")
 
 
-def _load(source: str) -> ModuleType:
+def cached_file(path: Path, content: bytes) -> bool:
+    """Write the file unless it is there and undamaged. Says whether it had to be written."""
+    if path.exists() and path.read_bytes() == content:
+        return False
+    write_atomically(path, content)
+    return True
+
+
+def failing_statement(error: Exception) -> str | None:
+    """The linked program's statement that one of numba's errors points at."""
+    if found := re.search(r"(k[0-9a-f]{20}\.py)(?:\", line | \()(\d+)", str(error)):
+        lines = (cache_folder() / found[1]).read_text(encoding="utf-8").splitlines()
+        return lines[int(found[2]) - 1].strip()
+    return None
+
+
+def _load(source: str) -> Callable[..., Any]:
     path = cache_folder() / f"k{digest(source.encode())[:20]}.py"
-    if not path.exists():
+    if cached_file(path, source.encode()):
         log.info("Compiling; later runs start from the cache.")
-        write_atomically(path, source.encode())
-    return import_file(path)
+    return functools.partial(_call, import_file(path).entry, path.stem)
+
+
+def _call(entry: Any, stem: str, *arguments: Any) -> Any:
+    try:
+        return entry(*arguments)
+    except (EOFError, pickle.UnpicklingError):
+        # numba reads its pickles before it runs anything, so the call can be made again.
+        log.info("The cache is damaged; compiling again.")
+        for file in Path(entry.stats.cache_path).glob(f"{stem}.*.nb[ic]"):
+            file.unlink(missing_ok=True)
+        return entry(*arguments)

@@ -1,7 +1,6 @@
 """Checks that a program stays within the portable subset, where every target agrees on meaning."""
 
 import ast
-import numbers
 import typing
 from typing import Any
 
@@ -18,6 +17,7 @@ ARITY = dict.fromkeys([*UNARY_MATH.split(), "abs", "int", "float"], 1)
 ARITY |= dict.fromkeys(["pow", "atan2", "hypot"], 2)
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Mod, ast.FloorDiv)
 WRAPPING = (ast.Add, ast.Sub, ast.Mult, ast.BitXor, ast.BitOr)
+LARGEST_INTEGER = 2**53  # past this, JavaScript rounds
 ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 
 
@@ -39,29 +39,16 @@ def check_state(state: Any, where: str) -> None:
             if any(np.shares_memory(value, other) for other in arrays):
                 raise InputError(f"{where}: {name} shares its memory with another array")
             arrays.append(value)
-        elif not (
-            kind in (NUMBER, TRUTH)
-            and isinstance(value, numbers.Real)
-            and isinstance(value, bool) == (kind == TRUTH)
-        ):
+        elif kind == NUMBER and isinstance(value, int | np.int64) and not isinstance(value, bool):
+            if abs(int(value)) > LARGEST_INTEGER:
+                raise InputError(f"{where}: {name} is past 2**53, which JavaScript cannot hold")
+        elif kind not in (NUMBER, TRUTH) or not isinstance(value, bool if kind == TRUTH else float):
             raise InputError(
-                f"{where}: {name} must match its annotation: a number, a bool, "
+                f"{where}: {name} must match its annotation: an int, a float, a bool, "
                 "a one-dimensional float64 array, or a NamedTuple of those"
             )
 
     visit(state, type(state), "the state from start()")
-
-
-def constant_value(program: Program, node: ast.AST) -> float | None:
-    match node:
-        case ast.Constant(value=int() | float() as value):
-            return value
-        case ast.Name(id=name):
-            return program.constants.get(name)
-        case ast.UnaryOp(op=ast.USub(), operand=operand):
-            inner = constant_value(program, operand)
-            return None if inner is None else -inner
-    return None
 
 
 def _kind_of(annotation: Any) -> Any:
@@ -73,11 +60,10 @@ def _kind_of(annotation: Any) -> Any:
 
 
 def _signature(function: Function) -> tuple[list[Any], Any]:
-    code, arguments = function.original.__code__, function.tree.args
+    arguments = function.tree.args
     if arguments.defaults or len(list(ast.iter_child_nodes(arguments))) != len(arguments.args):
         raise function.refusal(function.tree, "parameters must be plain, without defaults")
-    hints = typing.get_type_hints(function.original)
-    kinds = [_kind_of(hints.get(n)) for n in (*code.co_varnames[: code.co_argcount], "return")]
+    kinds = [_kind_of(hint) for hint in function.hints()]
     if None in kinds:
         raise function.refusal(
             function.tree,
@@ -87,13 +73,23 @@ def _signature(function: Function) -> tuple[list[Any], Any]:
     return kinds[:-1], kinds[-1]
 
 
-def _always_returns(body: list[ast.stmt]) -> bool:
+def _breaks(node: ast.AST) -> bool:
+    """Whether this statement can break out of the loop that it is in."""
+    if isinstance(node, ast.If):
+        return any(map(_breaks, node.body + node.orelse))
+    return isinstance(node, ast.Break)
+
+
+def _runs_on(body: list[ast.stmt]) -> bool:
+    """Whether what follows the block can be reached through it."""
     match body[-1:]:
         case [ast.If(body=then, orelse=otherwise)]:
-            return _always_returns(then) and _always_returns(otherwise)
-        case [ast.Return()] | [ast.While(test=ast.Constant(value=True))]:
-            return True
-    return False
+            return _runs_on(then) or _runs_on(otherwise)
+        case [ast.While(test=ast.Constant(value=True), body=repeated)]:
+            return any(map(_breaks, repeated))
+        case [ast.Return() | ast.Break() | ast.Continue()]:
+            return False
+    return True
 
 
 class _Checker:
@@ -101,10 +97,10 @@ class _Checker:
         self.program = program
         self.refusal = function.refusal
         kinds, self.result = _signature(function)
-        self.kinds = {a.arg: kind for a, kind in zip(function.tree.args.args, kinds, strict=True)}
+        self.kinds = dict(zip(function.parameters, kinds, strict=True))
         self.assigned = set(self.kinds)
         self.counters: set[str] = set()
-        if self.result != NOTHING and not _always_returns(function.tree.body):
+        if self.result != NOTHING and _runs_on(function.tree.body):
             raise self.refusal(function.tree.body[-1], "the function can end without a result")
 
     def block(self, body: list[ast.stmt]) -> set[str]:
@@ -113,7 +109,7 @@ class _Checker:
         for statement in body:
             self.statement(statement)
         after, self.assigned = self.assigned, before
-        return set(self.kinds) if _always_returns(body) else after
+        return after
 
     def statement(self, node: ast.stmt) -> None:
         match node:
@@ -125,11 +121,11 @@ class _Checker:
                 self.kind(ast.copy_location(ast.BinOp(target, op, value), node))
                 if isinstance(target, ast.Name):
                     self.bind(node, target.id, NUMBER)
-                elif any(self.is_own_call(part) for part in ast.walk(target)):
-                    raise self.refusal(node, "put this index in a variable first")
             case ast.If(test=test, body=then, orelse=otherwise):
                 self.expect(TRUTH, test)
-                self.assigned = self.block(then) & self.block(otherwise)
+                branches = [(self.block(body), _runs_on(body)) for body in (then, otherwise)]
+                if reaching := [names for names, runs_on in branches if runs_on]:
+                    self.assigned = set.intersection(*reaching)
             case ast.While(test=test, body=body, orelse=[]):
                 self.expect(TRUTH, test)
                 self.block(body)
@@ -149,7 +145,7 @@ class _Checker:
 
     def loop(self, node: ast.stmt, name: str, bounds: list[ast.expr], body: list[ast.stmt]) -> None:
         self.expect(NUMBER, *bounds)
-        if not bounds or (bounds[2:] and not constant_value(self.program, bounds[2])):
+        if not bounds or (bounds[2:] and not self.program.constant(bounds[2])):
             raise self.refusal(node, "range needs an end, and a constant step other than 0")
         if name in self.assigned:
             raise self.refusal(node, f"`{name}` already has a value; give the counter its own name")
@@ -175,8 +171,10 @@ class _Checker:
         return kind
 
     def kind(self, node: ast.expr) -> Any:
-        if (value := constant_value(self.program, node)) is not None:
-            if isinstance(value, int) and abs(value) > 2**53:
+        if (value := self.program.constant(node)) is not None:
+            if isinstance(node, ast.UnaryOp):
+                self.expect(NUMBER, node.operand)
+            if isinstance(value, int) and abs(value) > LARGEST_INTEGER:
                 raise self.refusal(node, "JavaScript cannot hold integers past 2**53")
             return TRUTH if isinstance(value, bool) else NUMBER
         match node:
@@ -191,6 +189,8 @@ class _Checker:
                     return kind
             case ast.Subscript(value=array, slice=index):
                 self.expect(ARRAY, array)
+                if self.program.has_effect(array):
+                    raise self.refusal(node, "put this array in a variable first")
                 return self.expect(NUMBER, index)
             case ast.BinOp(left=left, op=op, right=right):
                 return self.operation(node, left, op, right)
@@ -201,7 +201,7 @@ class _Checker:
             case ast.BoolOp(values=values):
                 return self.expect(TRUTH, *values)
             case ast.Compare(left, ops, others) if all(isinstance(op, ORDERINGS) for op in ops):
-                if any(self.is_own_call(n) for middle in others[:-1] for n in ast.walk(middle)):
+                if any(map(self.program.has_effect, others[:-1])):
                     raise self.refusal(node, "put the middle of this comparison in a variable")
                 self.expect(NUMBER, left, *others)
                 return TRUTH
@@ -213,7 +213,7 @@ class _Checker:
         raise self.outside(node)
 
     def operation(self, node: ast.expr, left: ast.expr, op: ast.operator, right: ast.expr) -> Any:
-        amount = constant_value(self.program, right)
+        amount = self.program.constant(right)
         is_word = isinstance(amount, int) and 0 <= amount < 2**32
         if isinstance(op, ast.BitAnd) and is_word:
             return self.masked(left)
@@ -232,7 +232,7 @@ class _Checker:
         return self.expect(NUMBER, node)
 
     def call(self, node: ast.Call, name: str) -> Any:
-        if self.is_own_call(node):
+        if isinstance(node.func, ast.Name) and name in self.program.functions:
             kinds, result = _signature(self.program.functions[name])
         elif name in ("min", "max"):
             kinds, result = [NUMBER] * max(2, len(node.args)), NUMBER
@@ -247,9 +247,6 @@ class _Checker:
         for kind, argument in zip(kinds, node.args, strict=True):
             self.expect(kind, argument)
         return result
-
-    def is_own_call(self, node: ast.AST) -> bool:
-        return isinstance(node, ast.Call) and getattr(node.func, "id", "") in self.program.functions
 
     def outside(self, node: ast.AST) -> Exception:
         text = ast.unparse(node).splitlines()[0]

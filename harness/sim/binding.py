@@ -6,8 +6,8 @@ from typing import Any
 
 from harness.catalogue.schedulers import Scheduler
 from harness.compiler.link import link
-from harness.compiler.native import compiled
-from harness.compiler.subset import check, check_state
+from harness.compiler.native import compiled, failing_statement
+from harness.compiler.subset import check
 from harness.errors import InputError
 from harness.records.runs import BASE_SEED
 from harness.sim import kernels
@@ -23,7 +23,7 @@ def bound(kernel: Callable[..., Any], scheduler: Scheduler) -> Callable[..., Any
         functions[kernels.idle] = idle
     if scheduler.path is None:
         return compiled(kernel, functions)
-    check_state(scheduler.start(BASE_SEED), scheduler.name)
+    scheduler.start(BASE_SEED)  # refuses a state or a global that cannot be compiled
     for function in functions.values():
         _check_subset(function)
     return functools.partial(_blaming, scheduler, compiled(kernel, functions, checked=True))
@@ -45,5 +45,6 @@ def _blaming(scheduler: Scheduler, kernel: Callable[..., Any], *arguments: Any) 
         lines = [line.strip() for line in str(error).splitlines()]
         reason = " ".join([s for s in lines if s and not s.startswith("Failed in")][:2])
         raise InputError(
-            f"{scheduler.name} does not compile (indices and range bounds must be int): {reason}"
+            f"{scheduler.name} does not compile at `{failing_statement(error) or 'decide'}` "
+            f"(indices, range bounds and bits must be int): {reason}"
         ) from None

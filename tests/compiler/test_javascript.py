@@ -140,7 +140,23 @@ def f(s: S) -> float:
         s.a[bump(s)] = bump(s) * 10
     return s.a[1] + 2 * s.a[2]
 """,
+    "the value moves the index": """
+def arguments(): return (np.zeros(4),)
+def turn(ring: Array) -> float:
+    ring[0] += 1
+    return 7.0
+def f(ring: Array) -> float:
+    ring[int(ring[0]) + 1] = turn(ring)
+    ring[int(turn(ring)) - 5] /= 2
+    return ring[0] + 10 * ring[1] + 100 * ring[2]
+""",
 }
+
+
+@pytest.mark.parametrize("expression", ["n * 1103515245 % 7", "n ** 3 % 7", "int(n * 1e9) % 7"])
+def test_an_integer_that_would_be_rounded_throws(both, expression):
+    _, found = both(f"def f(n: int) -> int:\n    return {expression}\n", 2**31 - 1)
+    assert "passed 2**53" in found
 
 
 @pytest.mark.parametrize("name", STATEMENTS)

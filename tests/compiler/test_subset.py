@@ -46,6 +46,7 @@ def export(tmp_path, line="pass", state="State(np.zeros(2))"):
         ("for v in frame: pass", "not in the portable subset"),
         ("x = sum(v for v in frame)", "`sum` is not"),
         ("return frame[0] > 1", "annotation"),
+        ("raise ValueError('no')", "not in the portable subset"),
     ],
 )
 def test_refusals_give_file_line_and_reason(tmp_path, line, reason):
@@ -57,6 +58,22 @@ def test_refusals_give_file_line_and_reason(tmp_path, line, reason):
 def test_a_state_that_would_change_on_the_way_is_refused(tmp_path, state):
     with pytest.raises(InputError, match="must match its annotation"):
         export(tmp_path, state=state)
+
+
+@pytest.mark.parametrize(("field", "reason"), [("np.float32(1)", "annotation"), ("2**60", "past")])
+def test_a_number_that_a_target_would_round_is_refused(tmp_path, field, reason):
+    with pytest.raises(InputError, match=reason):
+        export(tmp_path, state=f"NamedTuple('Other', [('n', float)])({field})")
+
+
+def test_a_loop_that_breaks_does_not_count_as_returning(tmp_path):
+    loop = "while True:\n        if frame[0] > 0: return 1\n        if frame[1] > 0: break"
+    with pytest.raises(InputError, match="can end without a result"):
+        export(tmp_path, f"{loop}\ndef rest() -> int:")
+
+
+def test_a_branch_that_leaves_need_not_set_a_name(tmp_path):
+    assert "let x;" in export(tmp_path, "if frame[0] > 0: return 1\n    else: x = 2\n    return x")
 
 
 def test_recursion_is_refused(tmp_path):
