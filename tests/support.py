@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 
 from harness.catalogue.schedulers import find_scheduler
+from harness.catalogue.situations import Situation
 from harness.catalogue.workloads import find_workload
 from harness.records.runs import Manifest, Metrics, Platform, Run, RunSpec, Settings
 from harness.sim.engine import Conditions, Simulation
+from harness.sim.playback import play
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
@@ -17,6 +19,21 @@ def simulation(scheduler, workload="sawtooth", seed=42, **conditions):
     found = find_scheduler(scheduler) if isinstance(scheduler, str) else scheduler
     load = find_workload(workload) if isinstance(workload, str) else workload
     return Simulation(found, load, Conditions(**conditions), seed)
+
+
+def played(scheduler, seconds=20, seed=42, **situation):
+    situation = Situation(seconds=seconds, **{"warmup_s": 0} | situation)
+    return play(find_scheduler(scheduler), situation, seed)
+
+
+def level_at(playback, time_s):
+    return playback.levels[playback.times_ms <= 1000 * time_s][-1]
+
+
+def steps(*values_and_times):
+    """steps(5, 2.0, 30) is a series that jumps from 5 to 30 after 2 s."""
+    values, times_s = values_and_times[::2], values_and_times[1::2]
+    return tuple((t, value) for i, t in enumerate(times_s) for value in values[i : i + 2])
 
 
 def made_up_run(scheduler, rep, jank, quality=1.0, workload="w", part="part1"):

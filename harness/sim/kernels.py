@@ -6,19 +6,18 @@
 import math
 from typing import Any, NamedTuple
 
+from harness.core.curve import Curve, value_at
 from harness.core.display import Display, judge
 from harness.core.features import FEATURES, Features, update_features
 from harness.core.frame import (
     BUDGET_MS,
     COST_MS,
     DEADLINE_MS,
-    DEGRADE,
     DRAW_MS,
     FULL,
     IDLE_CALLS,
     IDLE_NEEDS_MS,
     INTERVAL_MS,
-    LAG_MS,
     LEVEL,
     SIGNALS,
     STEP_MS,
@@ -26,18 +25,32 @@ from harness.core.frame import (
 )
 from harness.core.ladder import Briefing, accept, brief
 from harness.core.rng import normal
+from harness.core.screen import (
+    DRAWN,
+    DROPPED,
+    REFRESH_MS,
+    VSYNC_MS,
+    Screen,
+    applied_level,
+    await_callback,
+    draw,
+)
 from harness.core.workloads import FIXED_MS, SHEDDABLE_MS, Load, advance
+
+# The columns of a run's truth: what the viewer saw, which the page cannot always tell.
+TRUE_TIME_MS = 0  # of the frame's vsync
+TRUE_LEVEL = 1
+TRUE_MISSED = 2  # just after this frame
+TRUTHS = 3
 
 
 class World(NamedTuple):
-    """The ideal clock. The overhead is log-normal, with this median and log-scale spread."""
+    """What a scheduler runs in. The overhead is log-normal: a median, and a log-scale spread."""
 
     display: Display
     briefing: Briefing
-    period_ms: float
     overhead_ms: float
     overhead_spread: float
-    multipliers: Array
     is_oracle: bool
     has_idle: bool
     rng: Array
@@ -60,53 +73,89 @@ def step(state: Any, briefing: Briefing, frame: Array) -> int:
 
 
 def work_ms(world: World, load: Load, level: int) -> float:
-    return float(load.work[SHEDDABLE_MS] * world.multipliers[level] + load.work[FIXED_MS])
+    return float(load.work[SHEDDABLE_MS] * world.briefing.shares[level] + load.work[FIXED_MS])
 
 
 def highest_that_fits(world: World, load: Load, room_ms: float) -> int:
     """If none fits, the cheapest, unless shedding work would save next to nothing."""
-    for level in range(DEGRADE + 1):
+    levels = len(world.briefing.shares)
+    for level in range(levels):
         if work_ms(world, load, level) <= room_ms:
             return level
-    return FULL if load.work[FIXED_MS] > room_ms else DEGRADE
+    return FULL if load.work[FIXED_MS] > room_ms else levels - 1
 
 
-def elapse(world: World, frame: Array) -> None:
-    """Move the clock to the next frame. As in Chromium, one that is overdue starts at once."""
-    if world.display.vsync:
-        start_ms = frame[LAG_MS]
-        next_ms = max(start_ms + frame[COST_MS], world.period_ms)
-        frame[INTERVAL_MS] = next_ms - start_ms
-        frame[STEP_MS] = math.floor(next_ms / world.period_ms) * world.period_ms
-        frame[LAG_MS] = next_ms - frame[STEP_MS]
-    else:
-        frame[INTERVAL_MS] = frame[COST_MS]
-        frame[STEP_MS] = frame[COST_MS]
+def next_overhead_ms(world: World) -> float:
+    if world.overhead_spread > 0:
+        return world.overhead_ms * math.exp(world.overhead_spread * normal(world.rng))
+    return world.overhead_ms
 
 
-def run_frames(state: Any, world: World, load: Load, frame: Array, log: Array, first: int) -> int:
-    """Fill the log with frames from index `first` on. Returns the last level, or -1."""
-    level = FULL
-    for row in range(len(log) // SIGNALS):
-        judge(world.display, frame)
-        for signal in range(SIGNALS):
-            log[row * SIGNALS + signal] = frame[signal]
-        level = step(state, world.briefing, frame)
+def log_and_step(state: Any, world: World, frame: Array, log: Array, row: int) -> int:
+    if world.has_idle and frame[BUDGET_MS] > 0:
+        frame[IDLE_CALLS] = 1 if frame[BUDGET_MS] - frame[COST_MS] > IDLE_NEEDS_MS else 0
+    judge(world.display, frame)
+    for signal in range(SIGNALS):
+        log[row * SIGNALS + signal] = frame[signal]
+    return step(state, world.briefing, frame)
+
+
+def run_uncapped(state: Any, world: World, load: Load, frame: Array, log: Array, first: int) -> int:
+    """Fill the log with frames from index `first` on. Returns how many, or -1 for a bad level."""
+    rows = len(log) // SIGNALS
+    for row in range(rows):
+        level = log_and_step(state, world, frame, log, row)
         if level < 0:
             return level
         advance(load, first + row)
-        overhead_ms = world.overhead_ms
-        if world.overhead_spread > 0:
-            overhead_ms *= math.exp(world.overhead_spread * normal(world.rng))
+        overhead_ms = next_overhead_ms(world)
         if world.is_oracle:
             level = highest_that_fits(world, load, frame[DEADLINE_MS] - overhead_ms)
         frame[LEVEL] = level
-        frame[DRAW_MS] = work_ms(world, load, int(level))
+        frame[DRAW_MS] = work_ms(world, load, level)
         frame[COST_MS] = frame[DRAW_MS] + overhead_ms
-        if world.has_idle:
-            frame[IDLE_CALLS] = 1 if frame[BUDGET_MS] - frame[COST_MS] > IDLE_NEEDS_MS else 0
-        elapse(world, frame)
-    return level
+        frame[INTERVAL_MS] = frame[COST_MS]
+        frame[STEP_MS] = frame[COST_MS]
+    return rows
+
+
+class Showing(NamedTuple):
+    """A run on a screen. With a plan of levels over time, the oracle follows that."""
+
+    screen: Screen
+    until_ms: float
+    has_plan: bool
+    plan: Curve
+
+
+def run_on_screen(
+    state: Any, world: World, showing: Showing, load: Load, frame: Array, log: Array, truth: Array
+) -> int:
+    """As run_uncapped, but it also fills in the truth, and stops when the time is up."""
+    screen = showing.screen
+    now = screen.now
+    rows = len(log) // SIGNALS
+    for row in range(rows):
+        if now[VSYNC_MS] >= showing.until_ms:
+            return row
+        level = log_and_step(state, world, frame, log, row)
+        if level < 0:
+            return level
+        advance(load, int(now[DRAWN]))
+        overhead_ms = next_overhead_ms(world)
+        if showing.has_plan:
+            level = int(value_at(showing.plan, now[VSYNC_MS]))
+        elif world.is_oracle:
+            level = highest_that_fits(world, load, now[REFRESH_MS] - overhead_ms)
+        frame[LEVEL] = level
+        shown = level if world.is_oracle else applied_level(screen, level)
+        draw(screen, shown, work_ms(world, load, shown) + overhead_ms, frame)
+        frame[DRAW_MS] += work_ms(world, load, shown)
+        truth[row * TRUTHS + TRUE_TIME_MS] = now[VSYNC_MS]
+        truth[row * TRUTHS + TRUE_LEVEL] = shown
+        await_callback(screen, frame)
+        truth[row * TRUTHS + TRUE_MISSED] = now[DROPPED]
+    return rows
 
 
 def replay_frames(

@@ -1,35 +1,33 @@
 import numpy as np
 import pytest
 
+from harness.catalogue.situations import Stage
 from harness.core.frame import DEGRADE, FULL, REDUCE
-from tests.core.screen import Screen
-from tests.support import simulation
+from tests.support import level_at, played, simulation, steps
+
+LIGHT = Stage(3, 0.3)
 
 
 def test_b1_reduces_an_idle_60_hz_page_and_its_cost_reading_twin_does_not():
-    assert Screen("b1").play(1)[0][-1] == REDUCE
-    assert not Screen("b1-cost").play(1)[0].any()
+    assert played("b1", 1, main=LIGHT).levels[-1] == REDUCE
+    assert not played("b1-cost", 1, main=LIGHT).levels.any()
 
 
 def test_drei_moves_a_tenth_every_ten_windows():
-    levels, _ = Screen("drei-like").play(10)
+    levels = played("drei-like", 10, main=LIGHT).levels
     assert levels[0] == REDUCE
     assert np.argmax(levels == FULL) / 60 == pytest.approx(3 * 10 * 0.27, abs=0.4)
-    assert Screen("drei-like").play(10, fixed=40)[0][-1] == DEGRADE
+    assert played("drei-like", 10, main=Stage(3, 40)).levels[-1] == DEGRADE
 
 
 def test_model_viewer_steps_down_above_26_ms_and_up_below_18():
-    screen = Screen("model-viewer-like")
-    assert not screen.play(2, main=24)[0].any()
-    assert screen.play(2, main=30)[0][-1] == REDUCE
-    assert screen.play(1)[0][-1] == FULL
+    run = played("model-viewer-like", 5, main=Stage(steps(24, 2, 30, 4, 3)))
+    assert [level_at(run, time_s) for time_s in (1.9, 3.9, 4.9)] == [FULL, REDUCE, FULL]
 
 
 def test_unity_falls_at_once_and_climbs_slowly():
-    screen = Screen("unity-like")
-    assert screen.play(0.2, main=40)[0][-1] == DEGRADE
-    assert screen.play(2)[0][-1] == DEGRADE
-    assert screen.play(25)[0][-1] == FULL
+    run = played("unity-like", 28, main=Stage(steps(40, 0.2, 3)), noise=0.02)
+    assert [level_at(run, time_s) for time_s in (0.2, 2.2, 27)] == [DEGRADE, DEGRADE, FULL]
 
 
 @pytest.mark.parametrize("workload", ["sawtooth", "burst", "scroll"])
