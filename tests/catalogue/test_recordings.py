@@ -146,7 +146,7 @@ def test_timestamps_are_not_times(tmp_path, unit_ms, scale):
             read(tmp_path, text, column=column, scale=scale)
 
 
-@pytest.mark.parametrize("name", ["r.csv.gz", "r.json", "r.trace", "r"])
+@pytest.mark.parametrize("name", ["r.csv.gz", "r.txt", "r.trace", "r"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_content_tells_the_format_whatever_the_name(tmp_path, name, pack):
     trace = json.dumps({"metadata": {}, "traceEvents": frames(7, [t * 1000 for t in TIMES])})
@@ -163,6 +163,15 @@ def test_a_short_capture_is_refused_and_a_brief_one_says_so(tmp_path, caplog):
             read(tmp_path, json.dumps(frames(7, [500] * count)))
         read(tmp_path, "5\n9\n7")
     assert ["this is short" in message for message in caplog.messages] == [True, False, False]
+
+
+def test_frames_in_no_task_are_counted(tmp_path, caplog):
+    lone = {"name": "BeginMainThreadFrame", "pid": 7, "tid": 1, "ts": 900_000}
+    with caplog.at_level(logging.INFO):
+        assert read(tmp_path, json.dumps([lone, *frames(7, [500] * 10)])) == [0.5] * 10
+    assert "left out 1 with no whole RunTask" in caplog.text
+    with pytest.raises(InputError, match=r"no frame times.*RunTask"):
+        read(tmp_path, json.dumps([lone]))
 
 
 def test_a_command_says_once_what_it_took(tempo, tmp_path):
@@ -214,7 +223,12 @@ def test_a_trace_gives_the_top_frames_tasks_in_order(tmp_path, values, zipped, b
 def test_an_unclear_broken_or_huge_trace_is_refused(tmp_path, monkeypatch):
     text = json.dumps(frames(7, [100]) + frames(8, [200, 300] * 5))
     assert read(tmp_path, text, "t.json", process="8") == [0.2, 0.3] * 5
-    for content, message in [(text, "--process"), (text[:-30], "not a whole"), ("{}", "no frames")]:
+    for content, message in [
+        (text, "--process"),
+        (text[:-30], "not a whole"),
+        (f"// A note\n{text}", "not a whole"),
+        ("{}", "no frames"),
+    ]:
         with pytest.raises(InputError, match=message):
             read(tmp_path, content, "t.json")
     monkeypatch.setattr(opening, "LARGEST_MB", 1)

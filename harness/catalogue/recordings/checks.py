@@ -28,7 +28,7 @@ _INDEX = re.compile(r"frame|(frame )?(index|number|no|id)")
 def check(recording: Recording, scale: float | None, path: Path) -> None:
     count = len(recording.times)
     if count == 0:
-        raise InputError(f"{path} holds no frame times")
+        raise InputError("; ".join([f"{path} holds no frame times", *recording.notes]))
     if recording.is_capture and count < FEWEST_CAPTURED_FRAMES:
         raise InputError(
             f"{path} is too short to replay: a capture needs {FEWEST_CAPTURED_FRAMES} frames, and "

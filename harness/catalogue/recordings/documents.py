@@ -31,7 +31,7 @@ def read_document(path: Path, column: str | None, process: str | None) -> Record
 
 def _read(path: Path, column: str | None, process: str | None) -> Recording:
     for prefix, event, value in _stream(ijson.parse, path):
-        if prefix == "item" and event in ("number", "null"):
+        if prefix == "item" and event in ("number", "string", "null"):
             return _read_list(path)
         if event != "map_key":
             continue

@@ -64,8 +64,9 @@ def read_list(lines: Iterable[str], column: str | None, path: Path) -> Recording
         raise no_column(path, column, title)
     check_no_thousands(cells, numbers, f"{path}:")
     times = to_times(cells, numbers, f"{path}:")
-    if cells:
-        check_no_total(times, f"{path}:{numbers[-1]}")
+    if not cells:
+        return Recording(times, [])
+    check_no_total(times, f"{path}:{numbers[-1]}")
     note = f"the list under '{title[:80]}'" if title else "a list"
     return Recording(times, [note], heading=title or comment)
 

@@ -1,4 +1,4 @@
-"""Opens a recording, gzipped or not, and tells its kind by its content, not its name."""
+"""Opens a recording, gzipped or not, and tells its kind by its content."""
 
 import codecs
 import gzip
@@ -42,7 +42,7 @@ def holds_json(path: Path) -> bool:
     with opened(path, LARGEST_MB) as file:
         start = file.read(SNIFFED_BYTES)
     if not _BINARY.search(start):
-        return bool(_JSON.match(start))
+        return bool(_JSON.match(start)) or path.name.lower().endswith((".json", ".json.gz"))
     if start.startswith(b"\n"):  # in protobuf, the tag of a trace's first packet
         raise InputError(
             f"{path} looks like a Perfetto trace, which cannot be replayed. {RECORD_IN_CHROME}"

@@ -26,8 +26,11 @@ def read_trace(events: Iterable[Any], process: str | None, path: Path) -> Record
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(f"{path} has an event that is not a trace event: {error!r}") from None
     thread = trace.page_thread(process, path)
+    costs_ms, unmatched = trace.costs_ms(thread)
     notes = ["the main thread's tasks that begin a frame", f"process {thread[0]}"]
-    return Recording(trace.costs_ms(thread), notes, is_capture=True, is_measured_here=True)
+    if unmatched:
+        notes.append(f"left out {unmatched} with no whole RunTask around them")
+    return Recording(costs_ms, notes, is_capture=True, is_measured_here=True)
 
 
 class _Trace:
@@ -72,7 +75,8 @@ class _Trace:
             raise InputError(f"{path}: choose the page's renderer with --process: {counts}")
         return chosen[0]
 
-    def costs_ms(self, thread: Thread) -> Array:
+    def costs_ms(self, thread: Thread) -> tuple[Array, int]:
+        """Also the number of frames that began in no recorded task."""
         starts, durations = np.unique(np.array(self.tasks_us[thread]).reshape(-1, 2), axis=0).T
         # Of tasks that nest, only the outermost counts.
         ends = starts + durations
@@ -80,5 +84,6 @@ class _Trace:
         starts, ends = starts[outermost], ends[outermost]
         frames = np.array(self.frames_us[thread])
         task = np.searchsorted(starts, frames, side="right") - 1
-        task = np.unique(task[frames <= np.r_[ends, -np.inf][task]])
-        return np.asarray(durations[outermost][task] / 1000)
+        is_in_task = frames <= np.r_[ends, -np.inf][task]
+        costs_us = durations[outermost][np.unique(task[is_in_task])]
+        return np.asarray(costs_us / 1000), int(np.count_nonzero(~is_in_task))
