@@ -7,6 +7,7 @@ import pytest
 from harness.catalogue.names import numbered, split_list
 from harness.catalogue.schedulers import find_schedulers
 from harness.catalogue.workloads import find_workload, find_workloads
+from harness.errors import InputError
 from tests.support import EXAMPLES
 
 
@@ -25,10 +26,10 @@ def test_a_list_longer_than_any_file_name_splits():
     assert split_list(",".join(["sawtooth"] * 50)) == ["sawtooth"] * 50
 
 
-@pytest.mark.parametrize("option", ["--workloads", "--schedulers"])
-def test_a_name_that_is_not_utf8_is_refused(tempo, option):
-    done = tempo("simulate", option, os.fsdecode(b"caf\xe9.js"))
-    assert (done.code, "not valid UTF-8" in done.err) == (2, True)
+@pytest.mark.parametrize("find", [find_workloads, find_schedulers])
+def test_a_name_that_is_not_utf8_is_refused(find):
+    with pytest.raises(InputError, match="not valid UTF-8"):
+        find(os.fsdecode(b"caf\xe9.js"))
 
 
 def test_repeats_are_numbered():
