@@ -60,7 +60,7 @@ def _whole_fields(annotation: Any) -> Iterator[str]:
 
 
 class _Fractions(Flow):
-    """Marks what may be a float, which leaves the integers."""
+    """Marks the floats, which leaves what may be an integer."""
 
     def __init__(self, program: Program) -> None:
         self.whole_fields: set[str] = set()
@@ -71,8 +71,16 @@ class _Fractions(Flow):
                 if annotation is float:
                     floats.add((name, parameter))
         # What a parameter is really given counts for more than its annotation.
-        given = {variable for variable, caller, _ in feeds(program) if caller != variable[0]}
+        found = list(feeds(program))
+        given = {variable for variable, caller, _ in found if caller != variable[0]}
         super().__init__(program, floats - given)
+        # A name may hold a float and later an integer. A constant, as in `total = 0`, is no sign.
+        while also_whole := self.marked & {
+            variable
+            for variable, function, value in found
+            if program.constant(value) is None and not self.marks(function, value)
+        }:
+            self.marked -= also_whole
 
     def marks(self, function: str, node: ast.expr) -> bool:
         def either(*nodes: ast.expr) -> bool:

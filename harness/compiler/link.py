@@ -24,7 +24,7 @@ RESERVED = frozenset(
     """arguments await case catch const debugger default delete do enum eval export extends false
     function implements instanceof interface let new null package private protected public static
     super switch this throw true typeof undefined var void yield Infinity NaN Math Float64Array
-    RangeError math jit nonzero modulo floorDivide wrapIndex performance navigator document
+    RangeError math jit jit_part nonzero modulo floorDivide wrapIndex performance navigator document
     globalThis setTimeout requestIdleCallback createScheduler watchPage initialState idle
     JSON Number Object Array Error TypeError Map Set Date MessageChannel console window
     inRange itemAt lesser greater exactly exact_product exact_power real_number

@@ -6,6 +6,7 @@ the linked program goes into one file of its own, named by a hash of its text.
 
 import ast
 import functools
+import linecache
 import logging
 import pickle
 import re
@@ -48,21 +49,25 @@ def cache_folder() -> Path:
 
 def _source(program: Program, checked: bool) -> str:
     # The subset allocates nothing, so reference counting (the NRT) would be pure overhead.
-    shared = "_nrt=False, " + ("boundscheck=True" if checked else "error_model='numpy'")
+    options = "_nrt=False, no_cfunc_wrapper=True, "
+    options += "boundscheck=True" if checked else "error_model='numpy'"
     # The machine code also depends on the NamedTuples that these modules define.
     origins = {
         f.original.__module__: f.original.__code__.co_filename for f in program.functions.values()
     }
     lines = [f"# {name} {digest(Path(file).read_bytes())}" for name, file in origins.items()]
     lines += ["import math", "from numba import njit as jit"]
-    lines += [f"{name} = {_number(value)}" for name, value in program.constants.items()]
+    lines += ["from harness.compiler.parts import part as jit_part"]
+    meanings = {name: _number(value) for name, value in program.constants.items()}
+    lines += [f"{name} = {value}" for name, value in meanings.items()]
     for name, function in program.functions.items():
-        own = (
-            "cache=True, nogil=True"
-            if name == "entry"
-            else "forceinline=True, no_cpython_wrapper=True"
-        )
-        lines.append(f"@jit({shared}, no_cfunc_wrapper=True, {own})\n{ast.unparse(function.tree)}")
+        text = ast.unparse(function.tree)
+        used = [meanings.get(n.id, "") for n in ast.walk(function.tree) if isinstance(n, ast.Name)]
+        meanings[name] = digest(repr([options, text, used]).encode())[:20]
+        if name == "entry":
+            lines.append(f"@jit({options}, cache=True, nogil=True)\n{text}")
+        else:
+            lines.append(f"@jit_part({meanings[name]!r}, {options})\n{text}")
     return "\n".join(lines) + "\n"
 
 
@@ -80,9 +85,8 @@ def cached_file(path: Path, content: bytes) -> bool:
 
 def failing_statement(error: Exception) -> str | None:
     """The linked program's statement that one of numba's errors points at."""
-    if found := re.search(r"(k[0-9a-f]{20}\.py)(?:\", line | \()(\d+)", str(error)):
-        lines = (cache_folder() / found[1]).read_text(encoding="utf-8").splitlines()
-        return lines[int(found[2]) - 1].strip()
+    if found := re.search(r'File "(.*k[0-9a-f]{20}\.py)", line (\d+)', str(error)):
+        return linecache.getline(found[1], int(found[2])).strip()
     return None
 
 

@@ -40,7 +40,8 @@ FORMS = {
     "X": "({I}) % 4;({I}) % 4;({I}) % 4 - 4;{I}",
 }
 STORES = ["{A}[{X}] = {N}", "{A}[{X}] = {N}", "{A}[{X}] += {N}", "{A}[{X}] -= {N}"]
-STATEMENTS = [*STORES, "{A}[{X}] /= {N}", "{A}[{X}] %= {N}", "{f} += {N}", "{f} //= {N}"]
+STORES += ["{A}[{X}] *= {N}", "{A}[{X}] /= {N}"]
+STATEMENTS = [*STORES, "{A}[{X}] %= {N}", "{f} += {N}", "{f} //= {N}", "{f} = int({F})"]
 NAMES = {"I": ["n", "k", "new"], "F": ["x", "y", "Math"], "A": ["u", "v"]}
 RANGES = ["({I}) % 4", "{i} % 2, 3", "2, LOW, -2", "int(s.b[0]) % 4", "len({a})"]
 SLIP = 0.001  # how often a choice is made that the subset may not allow

@@ -153,10 +153,23 @@ def f(ring: Array) -> float:
 }
 
 
-@pytest.mark.parametrize("expression", ["n * 1103515245 % 7", "n ** 3 % 7", "int(n * 1e9) % 7"])
-def test_an_integer_that_would_be_rounded_throws(both, expression):
-    _, found = both(f"def f(n: int) -> int:\n    return {expression}\n", 2**31 - 1)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return n * 1103515245 % 7",
+        "return n ** 3 % 7",
+        "return int(n * 1e9) % 7",
+        "x = n / 2; x = int(x); return x * x % 7",
+    ],
+)
+def test_an_integer_that_would_be_rounded_throws(both, body):
+    _, found = both(f"def f(n: int) -> int:\n    {body}\n", 2**31 - 1)
     assert "passed 2**53" in found
+
+
+def test_a_large_float_is_not_taken_for_an_integer(both):
+    source = "def f(x: float) -> float:\n    total = 0; total += x; return total * total\n"
+    assert both(source, 3e9) == (9e18, 9e18)
 
 
 @pytest.mark.parametrize("name", STATEMENTS)

@@ -4,6 +4,7 @@ import pytest
 
 from harness.compiler import native
 from harness.core.scale import clamp
+from harness.files import import_file
 
 
 @pytest.mark.parametrize("share_kept", [0, 0.5])
@@ -23,3 +24,15 @@ def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch, suffix, share_kept):
     file.write_bytes(kept)
     assert as_a_new_process() == 3
     assert file.stat().st_size > len(kept)
+
+
+def test_programs_share_a_function_only_if_all_that_it_uses_is_the_same(tmp_path, monkeypatch):
+    source = """STEP = {}
+def step() -> int: return STEP
+def twice() -> int: return 2 * step()
+def f() -> int: return twice()
+"""
+    monkeypatch.setattr(native, "cache_folder", lambda: tmp_path)
+    for step in (1, 5):
+        (tmp_path / f"by{step}.py").write_text(source.format(step))
+        assert native.compiled(import_file(tmp_path / f"by{step}.py").f)() == 2 * step
