@@ -21,6 +21,7 @@ BUILT_IN: dict[str, tuple[str, dict[str, Any]]] = {
     "drei-like": ("drei", {}),
     "model-viewer-like": ("model_viewer", {}),
     "unity-like": ("unity", {}),
+    "unreal-like": ("unreal", {}),
     "forecast": ("forecast", {}),
     "predictor-aware": ("aware", {}),
     "always-reduce": ("fixed", {"level": REDUCE}),

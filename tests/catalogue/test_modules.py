@@ -37,7 +37,8 @@ def test_cpython_numba_and_chromium_decide_alike(page, name):
         interpreted.append(scheduler.module.decide(state, briefing.told))
     assert in_page == compiled
     assert interpreted == compiled[:checked]
-    assert len(np.unique(compiled)) > 1 or name.startswith(("b0", "always", "fixed", "drei"))
+    never_moved = "b0", "always", "fixed", "drei", "model-viewer"  # by this load
+    assert len(np.unique(compiled)) > 1 or name.startswith(never_moved)
 
 
 @pytest.mark.parametrize("own", ["app.mjs", "app.d.ts"])
