@@ -32,6 +32,7 @@ export function decide(state: object, frame: Float64Array): Level;
 export function idle(state: unknown): void;
 export const useIdleTime: typeof import("./runtime/idle.js").useIdleTime | null;
 export const watchPage: typeof import("./runtime/sensors.js").watchPage | null;
+export const watchForRest: typeof import("./runtime/rest.js").watchForRest | null;
 export const usersDecide: ((frame: object) => Level) | null;
 export function initialLoad(): Load;
 export function advance(load: Load, index: number): void;

@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Callable
 
 from harness.catalogue.built_in import ORACLE
+from harness.catalogue.compact import compact_program, compact_text
 from harness.catalogue.schedulers import Scheduler
 from harness.catalogue.sensing import reads_page_signals
 from harness.catalogue.workloads import Workload
 from harness.compiler.javascript import literal, translate
 from harness.compiler.link import link
 from harness.compiler.subset import check_state
-from harness.core import frame, workloads
+from harness.core import frame, ladder, workloads
 from harness.core.display import PERIOD_MS, judge, new_display
 from harness.core.ladder import Options, accept, brief, new_briefing, takes_any_ladder
 from harness.errors import InputError
@@ -71,15 +72,23 @@ def scheduler_module(scheduler: Scheduler, seed: int = BASE_SEED) -> str:
         files.append("runtime/idle.js")
     else:
         absent.append("useIdleTime")
+    if getattr(scheduler.module, "RESTS_AT_FULL", False):
+        files.append("runtime/rest.js")
+    else:
+        absent.append("watchForRest")
     if reads_page_signals(link(entries)):
         files.append("runtime/sensors.js")
     else:
         absent.append("watchPage")
     driver, constants = _drivers(*files)
-    program = translate(link(entries, constants), entries)
+    any_ladder = takes_any_ladder(scheduler.module)
+    program = link(entries, constants, {ladder.translate: ladder.same_level} if any_ladder else {})
     driver = _initial_state(literal(state, "  "), absent) + driver
-    any_ladder = literal(takes_any_ladder(scheduler.module))
-    return USAGE + program + _exported(driver, {"anyLadder": any_ladder})
+    driver = _exported(driver, {"anyLadder": literal(any_ladder)})
+    if program.trusted and getattr(scheduler.module, "COMPACT", False):
+        code = translate(compact_program(program), entries) + driver
+        return USAGE + compact_text(code, constants)
+    return USAGE + translate(program, entries) + driver
 
 
 def _initial_state(state: str, absent: list[str]) -> str:
@@ -108,7 +117,7 @@ def _around_script(scheduler: Scheduler) -> str:
     driver, constants = _drivers("runtime/adapter.js", "runtime/options.js", "runtime/pacer.js")
     ours = (
         translate(link(_PACING, constants), _PACING)
-        + _initial_state("{}", ["useIdleTime", "watchPage"])
+        + _initial_state("{}", ["useIdleTime", "watchForRest", "watchPage"])
         + driver
     )
     theirs = {

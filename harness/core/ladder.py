@@ -87,6 +87,11 @@ def translate(level: int, source: Array, target: Array) -> int:
     return nearest
 
 
+def same_level(level: int, source: Array, target: Array) -> int:
+    """Takes the place of translate() in an export that has only one ladder."""
+    return level
+
+
 def brief(briefing: Briefing, frame: Array) -> None:
     told = briefing.told
     for signal in range(SIGNALS):

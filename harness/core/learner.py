@@ -51,7 +51,7 @@ def learn(learner: Learner) -> None:
     if samples == 0:
         return
     for slot in range(samples):
-        index = max(0, peek(learner.rng, slot + 1, held))
+        index = peek(learner.rng, slot + 1, held)
         load_sample(learner.net, slot, learner.ring, index)
     skip(learner.rng, samples)
     forward(learner.net, ROW)

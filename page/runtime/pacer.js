@@ -18,6 +18,7 @@ import {
   SIGNALS,
   STEP_MS,
   useIdleTime,
+  watchForRest,
   watchPage,
 } from "../core.js";
 import { resolveOptions } from "./options.js";
@@ -43,6 +44,14 @@ export function createScheduler(given = {}) {
   // Fields, not variables: V8 allocates whenever a captured variable gets a new fraction.
   const last = { startMs: NaN, stampMs: NaN, endMs: NaN, announcedMs: 0 };
   let level = 0;
+  let decided = 0; // the same, except at rest
+  /** @type {(to: number, reason: import("./scheduler.js").Reason) => void} */
+  const show = (to, reason) => {
+    if (to === level) return;
+    level = to;
+    onChange?.(to, reason);
+  };
+  const isResting = onChange && watchForRest?.(() => show(0, "rest"));
 
   // A task posted from the callback runs once style, layout and paint are done.
   const tasks = globalThis.scheduler;
@@ -76,7 +85,7 @@ export function createScheduler(given = {}) {
         frame[COST_MS] = Math.round((endMs - last.startMs) * 1000) / 1000;
       }
       frame[LAG_MS] = Math.round((startMs - timestamp) * 1000) / 1000;
-      frame[LEVEL] = level;
+      frame[LEVEL] = decided;
       frame[ANNOUNCED_MS] = last.announcedMs;
       last.startMs = startMs;
       last.stampMs = timestamp;
@@ -87,8 +96,8 @@ export function createScheduler(given = {}) {
       countIdle?.(frame);
       brief(briefing, frame);
       const choice = decide(state, briefing.told);
-      const chosen = Number.isInteger(choice) ? accept(briefing, choice) : -1;
-      if (chosen < 0) {
+      decided = Number.isInteger(choice) ? accept(briefing, choice) : -1;
+      if (decided < 0) {
         const lowest = briefing.choices.length - 1;
         throw new RangeError(
           `decide() returned ${JSON.stringify(choice)}, not a level from 0 to ${lowest}`,
@@ -96,11 +105,8 @@ export function createScheduler(given = {}) {
       }
       if (vsync && tasks?.postTask) tasks.postTask(markEnd, urgent);
       else if (vsync) setTimeout(markEnd);
-      if (chosen !== level) {
-        const reason = REASONS[briefing.told[REASON]] ?? (chosen > level ? "overload" : "headroom");
-        level = chosen;
-        onChange?.(level, reason);
-      }
+      const reason = REASONS[briefing.told[REASON]] ?? (decided > level ? "overload" : "headroom");
+      if (!isResting?.()) show(decided, reason);
       return level;
     },
   };

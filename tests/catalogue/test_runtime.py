@@ -145,6 +145,29 @@ def test_a_script_for_three_levels_walks_a_longer_ladder_and_changes_are_reporte
     ]
 
 
+def test_a_resting_page_is_told_to_redraw_at_full_and_then_goes_on_as_before(node):
+    body = """const changes = [], timers = [];
+      globalThis.setTimeout = globalThis.requestAnimationFrame = (task) => timers.push(task);
+      const scheduler = createScheduler({ onChange: (...change) => changes.push(change) });
+      const pause = () => { now += 2000; while (timers.length) timers.shift()(); };
+      play(scheduler, Array(60).fill(19));
+      pause();
+      const redrawn = play(scheduler, [19]);
+      pause();
+      return [redrawn, play(scheduler, Array(5).fill(19)), changes];"""
+    redrawn, resumed, changes = node("forecast", body)
+    assert (redrawn, resumed[-1]) == ([0], 1)
+    assert changes == [[1, "overload"], [0, "rest"], [1, "overload"]]
+
+
+def test_forecast_says_when_shedding_gained_nothing(node):
+    body = """const reasons = [];
+      const scheduler = createScheduler({ onChange: (_, reason) => reasons.push(reason) });
+      for (let i = 0; i < 90; i++) { play(scheduler, [2]); now += 16.667; }
+      return reasons;"""
+    assert node("forecast", body) == ["overload", "no-gain"]
+
+
 def test_a_script_can_read_the_ladder(node, tmp_path):
     (tmp_path / "s.js").write_text(
         "export const anyLadder = true;\n"

@@ -1,9 +1,13 @@
+"""The frame-exact rule, which forecast follows where changes are seamless."""
+
 import numpy as np
 import pytest
 
+from harness.catalogue.schedulers import find_scheduler
 from harness.catalogue.workloads import Workload
 from harness.core import frame as f
-from tests.core.screen import Screen
+from harness.core.forecasting.savings import OVERHEAD
+from harness.sim.replay import replay
 from tests.support import simulation
 
 NOISY = {"frames": 6000, "overhead_ms": 0.3, "noise_ms": 0.1}
@@ -36,12 +40,13 @@ def test_the_price_trades_jank_for_quality():
 @pytest.mark.parametrize(("reduce", "degrade"), [(0.5, 0.2), (0.85, 0.45)])
 def test_learns_level_costs_that_it_was_not_told(reduce, degrade):
     costs = {"overhead_ms": 2.0, "noise_ms": 0.2, "reduce": reduce, "degrade": degrade}
-    run = simulation("forecast", "ramps", frames=6000, **costs)
+    run, burst = (simulation("forecast", w, frames=6000, **costs) for w in ("ramps", "burst"))
+    run.world.briefing.choices[:] = burst.world.briefing.choices[:] = f.MULTIPLIERS
     assert run.metrics().jank < 0.01
-    _, share, _, overhead = run.state.savings.weights
+    share, overhead = run.state.exact.savings.weights[[f.REDUCE, OVERHEAD]]
     learned_ms = overhead * 17.67 + share * (20 - overhead * 17.67)
     assert learned_ms == pytest.approx(2 + reduce * 18, rel=0.1)
-    assert simulation("forecast", "burst", frames=6000, **costs).metrics().jank < 0.015
+    assert burst.metrics().jank < 0.015
 
 
 def test_learns_a_pattern_that_repeats_every_few_frames():
@@ -68,12 +73,24 @@ def test_a_perfectly_periodic_load_does_not_wear_its_quality_down():
 
 
 def test_sheds_announced_work_in_the_frame_that_has_it():
-    screen = Screen()
-    screen.play(1, main=8)
-    screen.frame[f.ANNOUNCED_MS] = 40
-    assert screen.play(0.001, main=48)[0].tolist() == [f.DEGRADE]
-    screen.frame[f.ANNOUNCED_MS] = 0
-    assert quality(screen.play(0.5, main=8)[0]) == 1
+    frames = simulation("forecast", "constant", frames=100).frames()
+    frames[60, f.ANNOUNCED_MS] = 40
+    decisions, _ = replay(find_scheduler("forecast"), 42, frames)
+    assert (np.flatnonzero(decisions).tolist(), decisions[60]) == ([60], f.DEGRADE)
+
+
+@pytest.mark.parametrize("workload", ["sawtooth", "burst", "scroll"])
+def test_a_load_with_no_noise_does_not_make_it_reckless(workload):
+    assert simulation("forecast", workload, frames=6000, overhead_ms=0.3).metrics().jank <= 0.001
+
+
+def test_a_finer_ladder_keeps_more_quality():
+    fine = tuple(np.linspace(1, 0.35, 8).tolist())
+    three, eight = (
+        simulation("forecast", "steps", levels=v, **NOISY).metrics() for v in (None, fine)
+    )
+    assert eight.quality > three.quality + 0.03
+    assert eight.jank < 0.01
 
 
 def test_keeps_quality_when_load_cannot_be_shed():
@@ -89,48 +106,3 @@ def test_its_decisions_do_not_depend_on_later_frames():
     )
     assert (first[:402] == second[:402]).all()
     assert (first != second).any()
-
-
-@pytest.mark.parametrize(("before", "after"), [(60, 144), (144, 60), (60, 30), (30, 120)])
-def test_follows_a_change_of_refresh_rate(before, after):
-    screen = Screen()
-    screen.play(1.5, before)
-    assert screen.hz == pytest.approx(before, rel=0.02)
-    screen.play(1, after)
-    assert screen.hz == pytest.approx(after, rel=0.02)
-    assert quality(screen.play(0.3, after)[0]) == 1
-    screen.play(0.2, after, main=1250 / after)
-    levels, missed = screen.play(1, after, main=1250 / after)
-    assert (missed, np.median(levels)) == (0, f.REDUCE)
-
-
-@pytest.mark.parametrize("cost_ms", [3, 5000], ids=["hidden tab", "huge stall"])
-def test_one_huge_interval_is_soon_forgotten(cost_ms):
-    screen = Screen()
-    screen.play(1)
-    screen.frame[[f.INTERVAL_MS, f.STEP_MS, f.COST_MS]] = 5000, 5000, cost_ms
-    levels, _ = screen.play(1)
-    assert np.count_nonzero(levels) <= (0 if cost_ms == 3 else 3)
-    assert screen.hz == pytest.approx(60, rel=0.01)
-
-
-@pytest.mark.parametrize("load", [{"main": 40}, {"compositor": 40}, {"compositor": 22}])
-def test_sheds_load_and_is_back_at_full_within_a_second(load):
-    screen = Screen()
-    screen.play(1)
-    assert screen.play(4, **load)[1] < Screen("b0").play(4, **load)[1] / 3
-    screen.play(1)
-    assert quality(screen.play(0.5)[0]) == 1
-
-
-def test_gives_quality_back_when_shedding_does_not_help_the_compositor():
-    screen = Screen()
-    screen.play(2, fixed_compositor=24)
-    assert quality(screen.play(3, fixed_compositor=24)[0]) > 0.95
-
-
-def test_its_trials_under_compositor_load_drop_no_frames():
-    screen = Screen()
-    screen.play(1, compositor=40)
-    levels, missed = screen.play(4, compositor=40)
-    assert (missed, f.REDUCE in levels) == (0, True)

@@ -7,13 +7,19 @@ import numpy as np
 from harness.core.frame import Array
 
 RING = 512
-NOW = 0  # frames seen
+SEEN = 0  # frames seen
 PERIOD = 1  # 0 if nothing repeats
 SCAN_EVERY = 7
+RATE = 0.004
+LARGEST_ERROR = 4.0
+TINY = 1e-9  # keeps the errors from fading into denormals, which are slow
+# A longer lag must cut the error to this share.
+TO_BEAT_A_LAG = 0.95
+TO_BEAT_NONE = 0.7
 
 
 class Periods(NamedTuple):
-    at: Array
+    now: Array
     past: Array  # a ring, written twice so that its frames always lie in a row
     errors: Array  # of each lag, as a forecast of the change; lag 0 forecasts none
 
@@ -24,21 +30,21 @@ def new_periods() -> Periods:
 
 def period_ago(periods: Periods, cost: float, eventful: bool) -> int:
     """Where `past` holds the frame one period ago, or 0. Quiet frames are only sampled."""
-    at = periods.at
+    now = periods.now
     past = periods.past
     errors = periods.errors
-    slot = int(abs(at[NOW])) % RING
-    now = slot + RING
-    change = cost - past[abs(now - 1)]
+    slot = int(now[SEEN]) % RING
+    here = slot + RING
+    change = cost - past[here - 1]
     past[slot] = cost
-    past[now] = cost
+    past[here] = cost
     least = 0.0
-    for lag in range(RING - 1 if eventful or at[NOW] % SCAN_EVERY == 0 else 0):
-        then = abs(now - 1 - lag)
+    for lag in range(RING - 1 if eventful or now[SEEN] % SCAN_EVERY == 0 else 0):
+        then = here - 1 - lag
         miss = change - (past[then + 1] - past[then]) if lag > 0 else change
-        errors[lag] += 0.004 * (min(miss * miss, 4.0) + 1e-9 - errors[lag])
+        errors[lag] += RATE * (min(miss * miss, LARGEST_ERROR) + TINY - errors[lag])
         if lag == 0 or errors[lag] < least:
-            at[PERIOD] = lag
-            least = errors[lag] * (0.95 if lag > 0 else 0.7)
-    at[NOW] += 1
-    return int(abs(now - at[PERIOD])) if at[PERIOD] > 0 else 0
+            now[PERIOD] = lag
+            least = errors[lag] * (TO_BEAT_A_LAG if lag > 0 else TO_BEAT_NONE)
+    now[SEEN] += 1
+    return int(here - now[PERIOD]) if now[PERIOD] > 0 else 0

@@ -3,7 +3,6 @@
 It keeps a variance for each weight and no covariances, which forecast no better and cost more.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +17,9 @@ class Regression(NamedTuple):
     x: Array
 
 
-def new_regression(weights: Sequence[float], deviations: Sequence[float]) -> Regression:
-    prior = np.round(np.array(deviations, float) ** 2, 6)
-    return Regression(np.array(weights, float), prior, prior.copy(), np.zeros(len(weights)))
+def new_regression(size: int, variance: float) -> Regression:
+    prior = np.full(size, variance)
+    return Regression(np.zeros(size), prior, prior.copy(), np.zeros(size))
 
 
 def doubt(fit: Regression, share: float) -> None:
