@@ -28,16 +28,16 @@ FIRST_SPREAD = 0.12  # of each range
 RANGES = {
     "strain_above": (0.9, 1.02),
     "most_strain": (0.3, 1.2),
-    "most_debt": (1.5, 3.5),
-    "drop_to": (0.7, 1.0),
+    "most_debt": (2.1, 3.5),  # it takes three late frames to measure a pace
+    "drop_to": (0.7, 0.96),
     "climb_to": (0.8, 0.97),
-    "lead": (0, 4),
-    "wait_ms": (300, 2000),
-    "blind_ms": (0, 3000),
-    "payback_ms": (0, 800),
-    "backoff": (1.5, 4),
+    "lead": (0, 2),  # with more, a ramp sends it down two levels where one would do
+    "wait_ms": (50, 1000),
+    "payback": (0.5, 8),
+    "blind_ms": (0, 400),
+    "backoff": (1.5, 2.8),  # with more, quality is too slow to come back
     "trial_ms": (1000, 5000),
-    "stride": (1.05, 1.8),
+    "stride": (1.05, 1.7),  # with more, a failed climb is a plain stutter
     "doubt_ms": (10_000, 120_000),
 }
 # The limits that a steady situation should keep to, and what breaking one adds to its loss.
@@ -59,14 +59,15 @@ def objective(tuning: Tuning, cases: list[tuple[Situation, float]]) -> float:
 
 
 def visits(count: int, seed: int) -> list[Situation]:
-    """Short looks at a 3D scene that starts slowly, and is a little too heavy now and then."""
+    """Short looks at a 3D scene that starts slowly, and is too heavy while the camera is close."""
     rng = np.random.default_rng(seed)
     situations = []
     for _ in range(count):
-        cycle_s, peak_ms = rng.uniform(5, 12), rng.uniform(17, 25)
+        cycle_s, peak_ms = rng.uniform(5, 12), rng.uniform(18, 45)
         wave = (1 - np.cos(2 * np.pi * (TIMES_S / cycle_s + rng.random()))) / 2
-        work_ms = peak_ms * (0.4 + 0.45 * wave ** rng.uniform(1, 3))
-        start_up = (0.0, rng.uniform(0, 60)), (rng.uniform(0.2, 1.2), 0.15 * peak_ms)
+        least_ms, fixed_ms = rng.uniform(4, 8), rng.uniform(2, 4)
+        work_ms = least_ms + (peak_ms - least_ms - fixed_ms) * wave ** rng.uniform(1, 4)
+        start_up = (0.0, rng.uniform(0, 60)), (rng.uniform(0.2, 1.2), fixed_ms)
         busy = Stage(tuple(zip(TIMES_S, work_ms, strict=True)), start_up)
         on_gpu = rng.random() < 0.4
         main = replace(
@@ -86,15 +87,21 @@ def visits(count: int, seed: int) -> list[Situation]:
     return situations
 
 
+def fixed_quality(situation: Situation) -> float:
+    level = best_that_fits(situation)
+    return 0.0 if level is None else situation.levels[level]
+
+
 def cases_for(generation: int) -> list[tuple[Situation, float]]:
     """Each with the least quality to accept. Fresh ones each time keep the search general."""
     seed = SEED + generation % 9
     situations = [s for name, count in COUNTS.items() for s in family(name, count, seed)]
     cases = []
-    for situation in situations + visits(VISITS, seed):
-        level = best_that_fits(situation)
-        least = 0.0 if level is None else situation.levels[level] - QUALITY_MARGIN
-        cases.append((situation, least))
+    for situation in situations:
+        cases.append((situation, fixed_quality(situation) - QUALITY_MARGIN))
+    for visit in visits(VISITS, seed):
+        # It should win back half of what a fixed level gives up.
+        cases.append((visit, (1 + fixed_quality(visit)) / 2 - QUALITY_MARGIN))
     return cases
 
 

@@ -26,7 +26,8 @@ def compact_text(code: str, constants: Mapping[str, float]) -> str:
     """For our own JavaScript, which has no string that looks like a comment or a constant."""
     numbers = {name: literal(value) for name, value in constants.items()}
     code = re.sub(r"\w+", lambda word: numbers.get(word[0], word[0]), _COMMENT.sub("", code))
-    return "".join(f"{line.strip()}\n" for line in code.splitlines() if line.strip())
+    lines = "".join(f"{line.strip()}\n" for line in code.splitlines() if line.strip())
+    return re.sub(r"(?<=[{,;])\n", "", lines)
 
 
 def _shortened(program: Program, function: Function) -> Function:

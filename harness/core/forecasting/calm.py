@@ -14,34 +14,10 @@ from harness.core.forecasting.changes import (
 )
 from harness.core.forecasting.climb import climb
 from harness.core.forecasting.drop import drop, must_drop
-from harness.core.forecasting.excuse import (
-    GAPS,
-    aim_of,
-)
-from harness.core.forecasting.meter import (
-    FRAMES,
-    MEAN_MS,
-    measure_cost,
-    measure_pace,
-)
-from harness.core.forecasting.state import (
-    BURST,
-    HOLD_MS,
-    OWED_MS,
-    ROOMY_MS,
-    SPACING_MS,
-    Calm,
-)
-from harness.core.frame import (
-    COST_MS,
-    FULL,
-    INTERVAL_MS,
-    LEVELS,
-    REASON,
-    REST,
-    STEP_MS,
-    Array,
-)
+from harness.core.forecasting.excuse import GAPS, aim_of
+from harness.core.forecasting.meter import FRAMES, MEAN_MS, measure_cost, measure_pace
+from harness.core.forecasting.state import BURST, HOLD_MS, OWED_MS, ROOMY_MS, SPACING_MS, Calm
+from harness.core.frame import COST_MS, FULL, INTERVAL_MS, LEVELS, REASON, REST, STEP_MS, Array
 
 PIPELINE = 2  # frames that the GPU may still have from before a change
 FEW_FRAMES = 4

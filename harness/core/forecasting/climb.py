@@ -2,24 +2,9 @@
 
 import math
 
-from harness.core.forecasting.changes import (
-    CURRENT,
-    FORMER,
-    HELD_MS,
-    TOLL,
-    cost_ratio,
-    share_ratio,
-)
-from harness.core.forecasting.excuse import (
-    GAINED_MS,
-    LASTS_MS,
-    LEFT_MS,
-    gap_debt,
-)
-from harness.core.forecasting.meter import (
-    DEBT,
-    coming_cost_ms,
-)
+from harness.core.forecasting.changes import CURRENT, FORMER, HELD_MS, TOLL, cost_ratio, share_ratio
+from harness.core.forecasting.excuse import GAINED_MS, LASTS_MS, LEFT_MS, gap_debt
+from harness.core.forecasting.meter import DEBT, SLOW_OVER_MS, coming_cost_ms
 from harness.core.forecasting.state import (
     BLIND,
     FAILURES,
@@ -30,11 +15,10 @@ from harness.core.forecasting.state import (
     SPACING_MS,
     Calm,
 )
-from harness.core.frame import (
-    FULL,
-    Array,
-)
+from harness.core.frame import FULL, SHARES, Array
 
+LONGEST_WAIT_MS = 30_000.0
+LEAST_GAIN = 0.1  # or a fine ladder would never be climbed
 UNEASY_DEBT = 1.2  # more than one late frame puts a climb off
 
 
@@ -62,11 +46,17 @@ def climb(calm: Calm, frame: Array, aim_ms: float) -> int:
     level = int(change[CURRENT])
     target = affordable(calm, frame, aim_ms)
     uneasy = calm.meter.stay[DEBT] > UNEASY_DEBT + gap_debt(calm.excuse)
-    if target == level or uneasy or calm.excuse[GAINED_MS] > HOLD_MS:
+    # Until the slow mean has had its time, a rising cost looks level.
+    too_soon = change[HELD_MS] < SLOW_OVER_MS
+    if target == level or uneasy or too_soon or calm.excuse[GAINED_MS] > HOLD_MS:
         now[ROOMY_MS] = 0
     failures = 0 if level < change[FORMER] else now[FAILURES]
-    wait_ms = tuning.wait_ms + tuning.blind_ms * now[BLIND] + tuning.payback_ms * change[TOLL]
-    if now[ROOMY_MS] < wait_ms * math.pow(tuning.backoff, failures) or now[OWED_MS] > SPACING_MS:
+    # The more a climb may lose, and the less quality it would win, the longer it waits.
+    stake_ms = (1 + change[TOLL]) * aim_ms + tuning.blind_ms * now[BLIND]
+    gain = frame[SHARES + target] - frame[SHARES + level]
+    wait_ms = tuning.wait_ms + tuning.payback * stake_ms / max(gain, LEAST_GAIN)
+    wait_ms = min(wait_ms * math.pow(tuning.backoff, failures), LONGEST_WAIT_MS)
+    if now[ROOMY_MS] < wait_ms or now[OWED_MS] > SPACING_MS:
         return level
     now[FAILURES] = failures
     now[REACH] += 1

@@ -1,12 +1,6 @@
 """When the calm rule sheds quality, and how much."""
 
-from harness.core.forecasting.changes import (
-    CURRENT,
-    FORMER,
-    HELD_MS,
-    TOLL,
-    share_ratio,
-)
+from harness.core.forecasting.changes import CURRENT, FORMER, HELD_MS, TOLL, share_ratio
 from harness.core.forecasting.excuse import (
     DESCENT_MS,
     GAIN,
@@ -25,21 +19,8 @@ from harness.core.forecasting.meter import (
     coming_cost_ms,
     is_rough,
 )
-from harness.core.forecasting.state import (
-    BLIND,
-    FAILURES,
-    REACH,
-    Calm,
-)
-from harness.core.frame import (
-    ANNOUNCED_MS,
-    COST_MS,
-    LEVELS,
-    NO_GAIN,
-    REASON,
-    SEAMLESS,
-    Array,
-)
+from harness.core.forecasting.state import BLIND, FAILURES, REACH, Calm
+from harness.core.frame import ANNOUNCED_MS, COST_MS, LEVELS, NO_GAIN, REASON, SEAMLESS, Array
 
 EXPLAINS = 0.8  # a cost above this share of the aim explains late frames
 THROUGHOUT = 0.5  # a level never kept up if it was late for this share of its stay

@@ -20,7 +20,7 @@ from harness.core.scale import clamp
 PACE_MS = 0  # a regular pace that is excused, or 0
 GAPS = 1  # or else a share of late frames
 LEFT_MS = 2
-LASTS_MS = 3  # each descent in vain doubles it
+LASTS_MS = 3
 GAINED_MS = 4  # the time that frames have gained on the excused pace
 ORIGIN = 5  # the level at which the latest descent began
 ORIGIN_MS = 6  # the pace there, or 0 if it had only hiccups to complain of
@@ -32,6 +32,7 @@ MARGIN = 1.06  # on the pace that is excused
 GAPS_MARGIN = 2.0  # times the share of hiccups, since shorter gaps come with them
 GAP_DEBT = 10.0  # an app with gaps may run up more debt, by this times their share
 OUTRUN_MS = 1000.0  # an excuse ends once frames have gained this much on it
+LONGER = 3  # each descent in vain makes the next excuse this many times as long
 LONGEST_MS = 240_000.0
 RESPITE = 7  # an excuse lasts at least this many times as long as it took to find
 
@@ -64,7 +65,7 @@ def grant(excuse: Array, stay: Array, aim_ms: float, in_vain: bool) -> None:
     else:
         excuse[PACE_MS] = MARGIN * pace_ms(stay, aim_ms)
     least_ms = RESPITE * (excuse[DESCENT_MS] + stay[RUN_MS])
-    excuse[LASTS_MS] = clamp(excuse[LASTS_MS] * (2 if in_vain else 1), least_ms, LONGEST_MS)
+    excuse[LASTS_MS] = clamp(excuse[LASTS_MS] * (LONGER if in_vain else 1), least_ms, LONGEST_MS)
     excuse[LEFT_MS] = excuse[LASTS_MS]
     excuse[GAINED_MS] = 0
     excuse[ORIGIN_MS] = LONGEST_MS  # the descent is over

@@ -7,6 +7,7 @@ import numpy as np
 from harness.core.display import count_missed
 from harness.core.forecasting.tuning import Tuning
 from harness.core.frame import COST_MS, INTERVAL_MS, SEAMLESS, STEP_MS, Array
+from harness.core.scale import clamp
 
 # Slots of Meter.stay, which a change of level clears.
 FRAMES = 0
@@ -22,6 +23,7 @@ STAY_SLOTS = 9
 
 MEAN_OVER_MS = 120.0
 SLOW_OVER_MS = 500.0
+MOST_RISE = 0.3  # that is carried forward, since a jump is no trend
 SPIKE = 1.5  # a cost counts as at most this many times the one before
 STRAIN_A_FRAME = 0.2  # at most, so that overload takes several frames however long they are
 # Overload makes frames alike. One that is this many aims longer than the last is a hiccup: a
@@ -80,4 +82,5 @@ def is_rough(stay: Array) -> bool:
 
 
 def coming_cost_ms(stay: Array, tuning: Tuning) -> float:
-    return float(stay[MEAN_MS] + tuning.lead * max(0.0, stay[MEAN_MS] - stay[SLOW_MS]))
+    rise_ms = tuning.lead * (stay[MEAN_MS] - stay[SLOW_MS])
+    return float(stay[MEAN_MS] + clamp(rise_ms, 0.0, MOST_RISE * stay[MEAN_MS]))
