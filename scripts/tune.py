@@ -3,10 +3,12 @@
     python scripts/tune.py [GENERATIONS]
 
 It is a cross-entropy search from the present constants, on the simulator's families with seeds of
-its own. It prints the constants to paste in. Judge them on other seeds.
+its own. It prints the constants to paste in, and how they do on another seed. With 0 generations it
+only checks the present ones.
 """
 
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +21,8 @@ from harness.sim.families import CHROMIUM, TIMES_S, family
 from harness.sim.oracle import best_that_fits
 from harness.sim.playback import play
 
-SEED = 1
+SEED = 1  # and the eight after it
+FRESH_SEED = 1000
 COUNTS = {"steady": 100, "moving": 120, "awkward": 68}
 VISITS = 100
 POPULATION = 24
@@ -40,22 +43,26 @@ RANGES = {
     "stride": (1.05, 1.7),  # with more, a failed climb is a plain stutter
     "doubt_ms": (10_000, 120_000),
 }
-# The limits that a steady situation should keep to, and what breaking one adds to its loss.
+# The limits that a situation should keep to, and what breaking one adds to its loss.
 MOST_JANK = 0.02
 MOST_CHANGES_PER_MIN = 30
 QUALITY_MARGIN = 0.05
 PENALTY = 0.03
 
 
-def objective(tuning: Tuning, cases: list[tuple[Situation, float]]) -> float:
+def outcomes(tuning: Tuning, cases: list[tuple[Situation, float]]) -> Iterator[tuple[float, bool]]:
+    """Each case's loss, and whether it kept to the limits."""
     scheduler = find_scheduler("forecast").with_options(tuning=tuning)
-    losses = []
     for situation, least_quality in cases:
         score = play(scheduler, situation, SEED).score()
-        restless = score.changes_per_min > MOST_CHANGES_PER_MIN
-        fails = score.jank > MOST_JANK or restless or score.quality < least_quality
-        losses.append(score.loss + (PENALTY if fails else 0))
-    return float(np.mean(losses))
+        calm = score.changes_per_min <= MOST_CHANGES_PER_MIN
+        yield score.loss, calm and score.jank <= MOST_JANK and score.quality >= least_quality
+
+
+def objective(tuning: Tuning, cases: list[tuple[Situation, float]]) -> float:
+    return float(
+        np.mean([loss if kept else loss + PENALTY for loss, kept in outcomes(tuning, cases)])
+    )
 
 
 def visits(count: int, seed: int) -> list[Situation]:
@@ -123,5 +130,9 @@ def search(generations: int) -> Tuning:
 
 
 if __name__ == "__main__":
-    for name, value in search(int(sys.argv[1]) if sys.argv[1:] else 12)._asdict().items():
+    found = search(int(sys.argv[1]) if sys.argv[1:] else 6)
+    for name, value in found._asdict().items():
         print(f"{name}: float = {value}")
+    fresh = [(s, fixed_quality(s) - QUALITY_MARGIN) for s in family("steady", 200, FRESH_SEED)]
+    passed = sum(kept for _, kept in outcomes(found, fresh))
+    print(f"{passed} of {len(fresh)} fresh steady situations keep to the limits")
