@@ -9,13 +9,14 @@ from harness.catalogue.schedulers import find_scheduler, find_schedulers
 from harness.catalogue.workloads import find_workload, find_workloads
 from harness.core.frame import SIGNAL_NAMES, Array
 from harness.errors import InputError
-from harness.judge.cells import Cell, cell_with_intervals, group
+from harness.judge.cells import Cell, cells_of
 from harness.judge.comparisons import Comparison, compare_pair
+from harness.judge.question import run_health
 from harness.records.results import Results
 from harness.records.runs import BASE_SEED
 from harness.sim import engine
-from harness.study.reading import read_results
-from harness.study.summary import comparable_runs, run_health, too_many_failures
+from harness.stored import question_of, read_results
+from harness.study.question import across_a_drift
 
 __all__ = ["InputError", "Results", "cells", "compare", "load", "simulate", "trace"]
 
@@ -51,8 +52,8 @@ def load(*paths: str | PathLike[str]) -> Results:
 
 
 def cells(results: Results) -> list[Cell]:
-    """Each scheduler's means on each workload, with 95% intervals."""
-    return [cell_with_intervals(runs) for runs in group(comparable_runs(results)).values()]
+    """Each scheduler's means on each workload, with 95% intervals for the median run."""
+    return cells_of(question_of(results).scored(results))
 
 
 def compare(results: Results, a: str, b: str) -> list[Comparison]:
@@ -62,5 +63,7 @@ def compare(results: Results, a: str, b: str) -> list[Comparison]:
         raise InputError(
             f"no runs of {min(unknown)}; there are runs of {', '.join(names.values())}"
         )
-    no_verdict = too_many_failures(run_health(results))
-    return compare_pair(results.runs, names[a.lower()], names[b.lower()], no_verdict=no_verdict)
+    a, b = names[a.lower()], names[b.lower()]
+    runs = [run for run in question_of(results).scored(results) if run.spec.scheduler in (a, b)]
+    no_verdict = run_health(results).no_verdict() or across_a_drift(results, runs)
+    return compare_pair(runs, a, b, no_verdict=no_verdict)

@@ -8,6 +8,7 @@ export const HEAP_GROWTH_BYTES: number, INPUT_EVENTS: number, SCROLL_VIEWPORTS: 
 export const ANIMATIONS: number, MUTATIONS: number, ANNOUNCED_MS: number, CORES: number;
 export const IDLE_CALLS: number, DECIDE_MS: number, SIGNALS: number, SIGNAL_NAMES: string[];
 export const SHEDDABLE_MS: number, FIXED_MS: number, QUALITY: number[];
+export const JANK_TOLERANCE_MS: number;
 export const IDLE_NEEDS_MS: number, PERIOD_MS: number, LEVEL_NAMES: string[];
 export const SEAMLESS: number, LEVELS: number, SHARES: number, MOST_LEVELS: number;
 export const REASON: number, NO_GAIN: number, REST: number;

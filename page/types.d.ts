@@ -20,6 +20,8 @@ interface SetupOptions {
 }
 
 interface Workload {
+  levels?: readonly number[];
+  seamless?: boolean;
   setup?(stage: HTMLElement, options: SetupOptions): void | Promise<void>;
   draw(level: import("./runtime/scheduler.js").Level, tick: Tick): void;
 }

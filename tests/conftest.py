@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from harness import run
-from harness.measure.chromium import find_chromium
+from harness.measure.launchers.chromium import find_chromium
 
 settings.register_profile(
     "seeded",
@@ -20,7 +20,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-WITHOUT_RIG = ("test_blocks",)
+WITHOUT_RIG = ("test_asking", "test_cores", "test_sharing", "test_broken_pages", "test_apps")
 
 
 @pytest.hookimpl(tryfirst=True)

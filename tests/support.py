@@ -5,9 +5,12 @@ import pytest
 from harness.catalogue.schedulers import find_scheduler
 from harness.catalogue.situations import Situation
 from harness.catalogue.workloads import find_workload
-from harness.records.runs import Manifest, Metrics, Platform, Run, RunSpec, Settings
+from harness.records.manifest import Manifest, Platform, Settings
+from harness.records.runs import Metrics, Run, RunSpec
+from harness.records.terms import StudyTerms
 from harness.sim.engine import Conditions, Simulation
 from harness.sim.playback import play
+from harness.stored import question_of
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
@@ -36,8 +39,9 @@ def steps(*values_and_times):
     return tuple((t, value) for i, t in enumerate(times_s) for value in values[i : i + 2])
 
 
-def made_up_run(scheduler, rep, jank, quality=1.0, workload="w", part="part1"):
-    metrics = Metrics(200, jank, 10.0, 15.0, 16.0, quality)
+def made_up_run(scheduler, rep, jank, quality=1.0, workload="w", part="part1", **figures):
+    figures = {"switches_per_s": 0.0, "cost_ms": 5.0, "mean_dt_ms": 10.0} | figures
+    metrics = Metrics(200, jank, p95_ms=15.0, p99_ms=16.0, quality=quality, **figures)
     return Run(RunSpec(part, workload, scheduler, rep), metrics=metrics)
 
 
@@ -46,4 +50,10 @@ def made_up_runs(scheduler, janks, **more):
 
 
 def manifest(duration_s=60.0, browser="Chromium 1", **more):
-    return Manifest(Settings(duration_s), Platform(browser, [], "Linux", "a CPU", 2), **more)
+    platform = Platform(browser, [], "Linux", "a CPU", 2)
+    more = {"terms": StudyTerms({})} | more
+    return Manifest(settings=Settings(duration_s), platform=platform, **more)
+
+
+def summarise(results):
+    return question_of(results).verdict(results)

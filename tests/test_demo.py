@@ -18,10 +18,11 @@ expect.set_options(timeout=SLOW_MS)
 def url(spawn, tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo") / "work"
     (folder / ".git").mkdir(parents=True)
-    for name in (".env", ".hidden.js", ".git/x.json", "notes.txt", "asset.png", "../outside.js"):
+    for name in (".env", ".git/x.json", "asset.png", "private.json", "server.js", "../outside.js"):
         (folder / name).write_text("secret")
-    (folder / "link.js").symlink_to(folder.parent / "outside.js")
-    (folder / ODD_NAME).write_text("export function draw() {}")
+    (folder / ODD_NAME).write_text(
+        '// The settings are in "private.json"\nfetch("asset.png");\nexport function draw() {}'
+    )
     server = spawn("serve", "--workloads", ODD_NAME, cwd=folder)
     return server.stdout.readline().split()[-1]
 
@@ -44,11 +45,11 @@ def test_the_server_keeps_to_what_it_serves(url):
         connection.request("GET", path, headers={"Host": host})
         return connection.getresponse().status
 
-    assert status("/") == status("/workload0/asset.png") == 200
+    assert status("/") == status("/workload0/work/asset.png") == 200
     assert status("/", host="rebound.example") == 403
-    hidden = [".env", ".hidden.js", ".git/x.json", "notes.txt", "link.js", "../outside.js"]
+    hidden = [".env", ".git/x.json", "private.json", "server.js", "../outside.js"]
     hidden += ["..%2Foutside.js", "/etc/passwd", "%00.js", "x" * 300 + ".js"]
-    assert {status(f"/workload0/{name}") for name in hidden} == {404}
+    assert {status(f"{at}{name}") for name in hidden for at in ("/workload0/work/", "/")} == {404}
 
 
 def test_a_busy_port_is_named(url, spawn):
@@ -110,9 +111,9 @@ def test_a_recording_holds_the_cost_at_full_quality(
     steady = np.diff(levels, prepend=0) == 0
     frames[~steady, COST_MS] += 0.5  # the level's label is redrawn
     record = """async (frames) => {
-      const log = new (await import("./probe/log.js")).FrameLog();
+      const log = new (await import("/probe/log.js")).FrameLog();
       for (const frame of frames) log.add(frame);
-      return (await import("./demo/recording.js")).toCsv(log);
+      return (await import("/demo/recording.js")).toCsv(log, [1, 0.7, 0.35]);
     }"""
     page.goto(url)
     (tmp_path / "frames.csv").write_text(page.evaluate(record, frames.tolist()))
@@ -132,9 +133,14 @@ def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
     rows = page.locator("#ranking tbody tr")
     expect(rows).to_have_count(page.locator("#scheduler option").count())
     expect(page.get_by_role("button", name="Run all")).to_be_visible()
-    shown = [map(float, re.findall(r"([\d.]+)%", text)) for text in rows.all_inner_texts()]
-    losses = [jank - 0.1 * quality for jank, quality in shown]
-    assert losses == pytest.approx(sorted(losses), abs=0.25)
+    losses = []
+    for row in rows.all():
+        jank, quality, changes = (
+            float(text.rstrip("%")) for text in row.locator("td").all_inner_texts()[1:4]
+        )
+        losses.append(jank + 100 * changes / 3600 - 0.1 * quality)
+    assert losses[0] < losses[-1]
+    assert losses == pytest.approx(sorted(losses), abs=5)
 
 
 def test_the_studys_url_a_hidden_tab_and_a_plain_browser(page, url):

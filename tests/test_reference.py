@@ -1,6 +1,7 @@
 """The published runs, and all that quotes them."""
 
 import json
+import math
 import re
 import shutil
 from collections import Counter
@@ -8,13 +9,16 @@ from collections import Counter
 import pytest
 
 from harness import api
-from harness.catalogue.schedulers import shipped
-from harness.core.frame import INTERVAL_MS
+from harness.catalogue.schedulers import find_scheduler, shipped
+from harness.core.frame import INTERVAL_MS, LEVEL
+from harness.judge.cells import group
 from harness.judge.metrics import Tally
-from harness.records.runs import Settings
-from harness.study.summary import summarise
+from harness.records.manifest import Settings
+from harness.records.runs import seed_for
+from harness.records.weights import read_weights
+from harness.sim.replay import replay
 from harness.study.training import pretrain_from
-from tests.support import ROOT
+from tests.support import ROOT, summarise
 
 REFERENCE = ROOT / "results" / "reference"
 FOLDERS = [path.parent for path in sorted(REFERENCE.rglob("manifest.json"))]
@@ -57,8 +61,8 @@ def test_each_run_is_a_full_one_and_its_figures_follow_from_its_frames(folder):
     results = api.load(folder)
     assert results.manifest.settings == Settings(pacing=results.manifest.settings.pacing)
     for run in results.runs:
-        frames = results.frames(run)
-        found = Tally(run.refresh_hz and 1000 / run.refresh_hz).add(frames).metrics()
+        frames = results.seen_frames(run)
+        found = Tally(run.period_ms, run.levels, math.inf).add(frames).metrics()
         assert (found.jank, found.quality) == pytest.approx((run.metrics.jank, run.metrics.quality))
         assert frames[:, INTERVAL_MS].sum() == pytest.approx(60_000, abs=200)
         assert run.replay_mismatches == 0
@@ -77,3 +81,22 @@ def test_the_weights_in_the_package_come_from_part_1():
     assert training["runs"] == 40
     assert weights.values == pytest.approx(shipped("pretrained").values, abs=1e-6)
     assert weights.pinned == shipped("pretrained").pinned
+
+
+def test_the_studys_runs_still_replay_with_no_mismatch():
+    results, weights = api.load(REFERENCE), read_weights(REFERENCE / "weights.json")
+    for arm, (run, *_) in group(results.runs).items():
+        frames = results.frames(run)
+        decisions, _ = replay(
+            find_scheduler(arm.scheduler, weights), seed_for(run.spec.rep), frames
+        )
+        assert (decisions[:-1] == frames[1:, LEVEL]).all()
+
+
+def test_a_folder_of_format_1_keeps_its_loss_and_gives_one_figure_for_a_difference():
+    verdict = summarise(api.load(REFERENCE / "follow-up" / "list"))
+    [duel] = [each for each in verdict.comparisons if each.b == "b1-cost"]
+    assert duel.switches_diff_per_min != 0
+    assert duel.loss_diff_pp == pytest.approx(duel.jank_diff_pp - 0.1 * duel.quality_diff_pp)
+    assert verdict.ship == {"list": "forecast"}
+    assert f"at {-duel.quality_diff_pp:.1f} points less quality" in verdict.verdict

@@ -185,7 +185,7 @@ def test_a_command_refuses_before_its_work(tempo, tmp_path, monkeypatch, line, n
         "sim.engine.run_cases",
         "sim.leaderboard.leaderboard",
         "study.experiments.lab.run_experiments",
-        "study.reading.read_results",
+        "stored.read_results",
     ):
         monkeypatch.setattr(f"harness.{work}", lambda *_: pytest.fail("the work began"))
     write_atomically(tmp_path / "here" / name, b"mine")

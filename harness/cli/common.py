@@ -37,7 +37,8 @@ Workloads = Annotated[
 ]
 Column = Annotated[str | None, typer.Option(help="The column of frame times in a CSV recording.")]
 Process = Annotated[
-    str | None, typer.Option(help="The process to take from a recording that has several.")
+    str | None,
+    typer.Option(help="The process, or ID/ADDRESS of the swap chain, to take from a recording."),
 ]
 Scale = Annotated[float | None, ranged("A factor on a recording's times.", 1e-6, 1e6)]
 PacingOption = Annotated[
@@ -46,7 +47,6 @@ PacingOption = Annotated[
         help="On the display's vsync, or back to back as in the study.", case_sensitive=False
     ),
 ]
-RunSeconds = Annotated[float, ranged("Seconds a run.", 0.1, 3600)]
 TimeLimit = Annotated[
     float | None, ranged("Seconds after which no block starts; 30 blocks' worth.", 1, 10**7)
 ]

@@ -20,9 +20,9 @@ def drift(
 ) -> None:
     """Check that B1 behaved alike in both parts. STOP exits with 1."""
     from harness.report.document import Document
-    from harness.report.measured import drift_section
+    from harness.report.study import drift_section
+    from harness.stored import read_results
     from harness.study.drift import drift_gate
-    from harness.study.reading import read_results
 
     gate = drift_gate(read_results(paths or [study_folder(None, quick)]).runs)
     if gate is None:

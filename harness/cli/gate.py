@@ -1,11 +1,13 @@
 """`gate`."""
 
 import math
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from harness.cli.browsing import Browser, Device, Dpr, Headed, ScriptFile, Viewport, page_settings
 from harness.cli.common import (
     GATE_FAILED,
     INCONCLUSIVE,
@@ -13,13 +15,15 @@ from harness.cli.common import (
     BlockFolder,
     Json,
     PacingOption,
-    RunSeconds,
     Throttle,
     TimeLimit,
     ranged,
 )
-from harness.cli.verdicts import publish_results
+from harness.cli.verdicts import publish_verdict
 from harness.errors import InputError, MeasurementError
+
+RUN_S = 4.0
+PAIRED_RUN_S = 2.5  # two versions, each at full too, and still a verdict within a minute
 
 
 def _share(text: str) -> float:
@@ -34,23 +38,43 @@ def _share(text: str) -> float:
 
 
 def gate(
-    workload: Annotated[str, typer.Option(help="A name, a .js module or a recording.")],
-    scheduler: Annotated[str, typer.Option(help="A name, or a .py or .js file.")] = "forecast",
+    workload: Annotated[
+        str, typer.Option(help="A built folder, .html file, URL, .js module, recording or name.")
+    ],
+    scheduler: Annotated[
+        str | None,
+        typer.Option(help="A name, or a .py or .js file: forecast, and as-is for an app."),
+    ] = None,
     max_jank: Annotated[
         float | None, typer.Option(parser=_share, metavar="SHARE", help="As 0.02 or 2%.")
     ] = None,
     min_quality: Annotated[
         float | None, typer.Option(parser=_share, metavar="SHARE", help="As 0.8 or 80%.")
     ] = None,
+    max_switches: Annotated[float | None, ranged("Changes of level a minute.", 0, 10**6)] = None,
     base_workload: Annotated[str | None, typer.Option(help="The version to stay close to.")] = None,
     base_scheduler: Annotated[
         str | None, typer.Option(help="The version to stay close to.")
     ] = None,
     margin: Annotated[float, ranged("Points that jank may rise over the base.", 0, 100)] = 2.0,
     quality_margin: Annotated[float, ranged("Points that quality may fall.", 0, 100)] = 5.0,
+    cost_margin: Annotated[
+        float, ranged("Percent that a frame's cost at full may rise.", 0, 10**6)
+    ] = 20.0,
     pacing: PacingOption = "vsync",
-    duration: RunSeconds = 4.0,
+    duration: Annotated[
+        float | None,
+        ranged(
+            f"Seconds a run: {RUN_S:g}, and {PAIRED_RUN_S:g} against a base workload.", 0.1, 3600
+        ),
+    ] = None,
     max_time: TimeLimit = None,
+    browser: Browser = "chromium",
+    headed: Headed = False,
+    viewport: Viewport = None,
+    dpr: Dpr = None,
+    device: Device = None,
+    script: ScriptFile = None,
     throttle: Throttle = 1.0,
     summary: Annotated[
         Path | None, typer.Option(help="Append the Markdown summary to this file.")
@@ -63,39 +87,53 @@ def gate(
 
     Exits with 0 for a pass, 1 for a failure, and 3 if time ran out first.
     """
-    from harness.catalogue.names import distinct, numbered
-    from harness.catalogue.schedulers import find_scheduler
-    from harness.catalogue.workloads import find_workload
+    from harness.catalogue.apps import find_subjects
+    from harness.catalogue.contenders import AS_IS, BestFixed, find_contenders
+    from harness.catalogue.names import numbered
+    from harness.catalogue.workloads import Workload
     from harness.cli.progress import showing_progress
-    from harness.measure.blocks import run_blocks
-    from harness.records.runs import Arm, Gate, Settings
+    from harness.judge.gate import Gate, GateVerdict
+    from harness.measure.asking import Arrangements, ask
+    from harness.measure.lineup import Lineup
+    from harness.records.runs import Arm
+    from harness.records.terms import GateTerms
+    from harness.report.folder import check_report
 
-    if not (max_jank or min_quality or base_workload or base_scheduler):
-        raise InputError("give --max-jank, --min-quality, --base-workload or --base-scheduler")
-    loads = [find_workload(name) for name in (workload, base_workload) if name]
-    rivals = [find_scheduler(name) for name in (scheduler, base_scheduler) if name]
-    if base_workload and len(distinct(rivals)) == 1:
-        loads = numbered(loads)
-    else:
-        rivals = numbered(rivals)
-    candidate, base = (Arm(loads[i].name, rivals[i].name) for i in (0, -1))
-    question = Gate(
+    has_base = bool(base_workload or base_scheduler)
+    if not (max_jank or min_quality or max_switches is not None or has_base):
+        raise InputError(
+            "give --max-jank, --min-quality, --max-switches, --base-workload or --base-scheduler"
+        )
+    subjects = numbered([find_subjects([name])[0] for name in (workload, base_workload) if name])
+    scheduler = scheduler or ("forecast" if isinstance(subjects[0], Workload) else AS_IS)
+    rivals = find_contenders([name for name in (scheduler, base_scheduler) if name])
+    if any(isinstance(rival, BestFixed) for rival in rivals):
+        raise InputError("best-fixed is for compare; to gate one level, give fixed:level=N")
+    candidate, base = (Arm(subjects[i].name, rivals[i].name) for i in (0, -1))
+    terms = GateTerms(
         candidate,
-        base if base != candidate else None,
+        base if has_base else None,
         max_jank,
         min_quality,
         margin,
         quality_margin,
+        max_switches,
+        cost_margin / 100,
     )
-    settings = Settings(duration, pacing, throttle=throttle, allow_busy=allow_busy)
+    duration = duration or (PAIRED_RUN_S if base_workload else RUN_S)
+    settings = page_settings(
+        duration, pacing, throttle, allow_busy, browser, headed, viewport, dpr, device, script
+    )
     if summary:
         summary.open("a").close()  # better to fail now than after measuring
+    where = Arrangements(out, max_time, partial(check_report, of_its_runs=True))
     with showing_progress(duration, "at most ") as progress:
-        results = run_blocks(question, rivals, loads, settings, out, max_time, progress)
-    judged = publish_results(results, json, results.folders[0])
+        results = ask(Gate(terms), Lineup(rivals, subjects, settings), where, progress)
+    verdict = publish_verdict(results, json, results.folders[0])
     if summary:
         with summary.open("ab") as file:
             file.write((results.folders[0] / "report.md").read_bytes())
-    if judged.no_verdict:
-        raise MeasurementError(judged.no_verdict)
-    raise typer.Exit({"pass": 0, "fail": GATE_FAILED}.get(judged.gate or "", INCONCLUSIVE))
+    assert isinstance(verdict, GateVerdict)
+    if verdict.gate is None:
+        raise MeasurementError(verdict.no_verdict)
+    raise typer.Exit({"pass": 0, "fail": GATE_FAILED, "inconclusive": INCONCLUSIVE}[verdict.gate])

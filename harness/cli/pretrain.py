@@ -27,7 +27,7 @@ def pretrain(
     from harness.records.results import RUNS
     from harness.records.weights import write_weights
     from harness.report.document import Document, Section
-    from harness.study.reading import read_results
+    from harness.stored import read_results
     from harness.study.training import pretrain_from
     from harness.writing import check_files
 

@@ -9,7 +9,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 
-from harness.judge.cells import cell, group
+from harness.judge.cells import cell, describe, group
 from harness.measure.campaign import USUAL_HARNESS_S, Progress
 from harness.records.runs import Run
 from harness.report.tables import jank_table
@@ -20,12 +20,13 @@ from harness.report.terminal import rich_table
 def showing_progress(duration_s: float, bound: str = "") -> Iterator[Progress]:
     """`bound` qualifies the total, as in "at most "."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    first: list[tuple[float, int]] = []
+    first: tuple[float, int] | None = None
     printed: set[int] = set()
 
     def update(done: Collection[Run], total: int) -> None:
-        first[:] = first or [(time.monotonic(), len(done))]
-        began_s, measured = first[0][0], len(done) - first[0][1]
+        nonlocal first
+        first = first or (time.monotonic(), len(done))
+        began_s, measured = first[0], len(done) - first[1]
         each_s = (
             (time.monotonic() - began_s) / measured if measured else duration_s + USUAL_HARNESS_S
         )
@@ -37,9 +38,9 @@ def showing_progress(duration_s: float, bound: str = "") -> Iterator[Progress]:
             live.update(Group(line, bar, "", rich_table(table)), refresh=True)
         elif len(done) not in printed:
             printed.add(len(done))
-            if measured and (last := [*done][-1]).metrics:
-                figures = f"jank {last.metrics.jank:.2%}, quality {last.metrics.quality:.1%}"
-                line += f" ({last.spec}: {figures})"
+            if measured:
+                last = [*done][-1]
+                line += f" ({last.spec}: {describe(cell([last]))})"
             console.print(line, soft_wrap=True)
 
     with Live(console=console, auto_refresh=False, transient=True) as live:

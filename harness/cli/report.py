@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli.common import Json
-from harness.cli.verdicts import publish_results
+from harness.cli.verdicts import publish_verdict
 from harness.errors import InputError
 
 
@@ -21,10 +21,13 @@ def report(
     json: Json = False,
 ) -> None:
     """Analyse stored runs. No browser is needed."""
-    from harness.study.reading import read_results
+    from harness.report.folder import check_report
+    from harness.stored import read_results
 
     results = read_results(paths)
     if not results.runs:
         raise InputError(f"{paths[0]} holds no finished runs")
     folder = out or (results.folders[0] if len(results.folders) == 1 else None)
-    publish_results(results, json, folder, markdown)
+    is_own = folder is not None and folder.resolve() in map(Path.resolve, results.folders)
+    check_report(folder, of_its_runs=is_own)
+    publish_verdict(results, json, folder, markdown)

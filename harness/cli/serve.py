@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from harness.cli.browsing import Include
 from harness.cli.common import Column, Process, Scale, WeightsFile, ranged
 
 
@@ -16,6 +17,7 @@ def serve(
     column: Column = None,
     process: Process = None,
     scale: Scale = None,
+    include: Include = None,
     static: Annotated[
         Path | None, typer.Option(help="Write the page to this folder for any host, and exit.")
     ] = None,
@@ -36,6 +38,8 @@ def serve(
         find_workloads(
             [*own_workloads, *RENDERED, *SYNTHETIC], column=column, process=process, scale=scale
         ),
+        include or (),
+        is_copy=static is not None,
     )
     if static:
         write_site(site, static)

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 from harness.cli.output import publish
 
 if TYPE_CHECKING:
+    from harness.judge.question import Verdict
     from harness.records.results import Results
-    from harness.study.summary import Summary
 
 
-def publish_results(
+def publish_verdict(
     results: "Results", as_json: bool, folder: Path | None, as_markdown: bool = False
-) -> "Summary":
+) -> "Verdict":
     from harness.report.measured import measured_document
-    from harness.study.summary import summarise
+    from harness.stored import question_of
 
-    summary = summarise(results)
-    publish(summary, measured_document(summary, results), as_json, folder, as_markdown)
-    return summary
+    question = question_of(results)
+    verdict = question.verdict(results)
+    document = measured_document(verdict, results, question.scored(results))
+    publish(verdict, document, as_json, folder, as_markdown)
+    return verdict

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.core.frame import Array
-from harness.judge.statistics import Interval, mean_interval
-from harness.records.runs import Run
+from harness.judge.intervals import Interval, typical_interval
+from harness.records.runs import Arm, Run
 
 
 @dataclass(frozen=True)
 class Cell:
-    """Means over runs, but for the longest stall, which is the worst."""
+    """Means over runs, but for the stalls, which are the worst."""
 
     workload: str
     scheduler: str
@@ -23,7 +23,10 @@ class Cell:
     mean_dt_ms: float
     p95_ms: float
     switches_per_s: float | None
+    switches_per_min: float | None
     longest_stall_ms: float | None
+    warmup_stall_ms: float | None
+    cost_ms: float | None
     overhead_ms: float | None
     jank_ci: Interval | None = None
     quality_ci: Interval | None = None
@@ -32,26 +35,32 @@ class Cell:
     published_jank: float | None = None
 
 
-@dataclass(frozen=True)
-class Shadow:
-    """How well a scheduler's decisions foretold misses in runs that another one controlled."""
-
-    workload: str
-    scheduler: str
-    precision: float | None
-    recall: float | None
-
-
-def group(runs: Iterable[Run]) -> dict[tuple[str, str], list[Run]]:
+def group(runs: Iterable[Run]) -> dict[Arm, list[Run]]:
     cells = defaultdict(list)
     for run in runs:
-        cells[run.spec.workload, run.spec.scheduler].append(run)
+        cells[run.spec.arm].append(run)
     return dict(cells)
 
 
 def values(runs: Sequence[Run], metric: str) -> Array:
     """NaN where a run lacks the metric."""
     return np.array([getattr(run.metrics, metric) for run in runs], dtype=np.float64)
+
+
+def qualities(runs: Sequence[Run]) -> Array:
+    """To judge by. A page whose quality is unknown counts as being at full."""
+    return np.nan_to_num(values(runs, "quality"), nan=1.0)
+
+
+def switches_per_min(runs: Sequence[Run]) -> Array:
+    return 60 * values(runs, "switches_per_s")
+
+
+def paired(a: Sequence[Run], b: Sequence[Run]) -> tuple[list[Run], list[Run]]:
+    """The runs of the blocks that both arms finished, in step."""
+    first, second = ({run.spec.rep: run for run in runs} for runs in (a, b))
+    blocks = sorted(first.keys() & second.keys())
+    return [first[block] for block in blocks], [second[block] for block in blocks]
 
 
 def known(value: float) -> float | None:
@@ -68,7 +77,10 @@ def cell(runs: Sequence[Run]) -> Cell:
         mean_dt_ms=float(values(runs, "mean_dt_ms").mean()),
         p95_ms=float(values(runs, "p95_ms").mean()),
         switches_per_s=known(values(runs, "switches_per_s").mean()),
+        switches_per_min=known(switches_per_min(runs).mean()),
         longest_stall_ms=known(values(runs, "longest_stall_ms").max()),
+        warmup_stall_ms=known(values(runs, "warmup_stall_ms").max()),
+        cost_ms=known(values(runs, "cost_ms").mean()),
         overhead_ms=known(values(runs, "overhead_ms").mean()),
     )
 
@@ -77,23 +89,22 @@ def cell_with_intervals(runs: Sequence[Run]) -> Cell:
     plain = cell(runs)
     return replace(
         plain,
-        jank_ci=mean_interval(values(runs, "jank")),
-        quality_ci=None if plain.quality is None else mean_interval(values(runs, "quality")),
-        p95_ci=mean_interval(values(runs, "p95_ms")),
-        mean_dt_ci=mean_interval(values(runs, "mean_dt_ms")),
+        jank_ci=typical_interval(values(runs, "jank"), high=1),
+        quality_ci=None
+        if plain.quality is None
+        else typical_interval(values(runs, "quality"), high=1),
+        p95_ci=typical_interval(values(runs, "p95_ms")),
+        mean_dt_ci=typical_interval(values(runs, "mean_dt_ms")),
     )
 
 
-def shadows(runs: Iterable[Run]) -> list[Shadow]:
-    counts: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(3))
-    for run in runs:
-        for name, c in run.shadow.items():
-            # In the study's Part 2 records, "predictor" is the network in control.
-            from_study = run.host is None and run.spec.scheduler.startswith("pretrained")
-            in_control = from_study and name == "predictor"
-            if name not in (run.spec.scheduler, "b0") and not in_control:
-                counts[run.spec.workload, name] += (c.tp, c.fp, c.fn)
-    return [
-        Shadow(*key, tp / (tp + fp) if tp + fp else None, tp / (tp + fn) if tp + fn else None)
-        for key, (tp, fp, fn) in sorted((key, total.tolist()) for key, total in counts.items())
-    ]
+def cells_of(runs: Iterable[Run]) -> list[Cell]:
+    return [cell_with_intervals(members) for members in group(runs).values()]
+
+
+def describe(cell: Cell) -> str:
+    quality = "an unknown" if cell.quality is None else f"{cell.quality:.1%}"
+    return (
+        f"{cell.jank:.2%} jank at {quality} quality, "
+        f"and {cell.switches_per_min:.0f} changes of level a minute"
+    )

@@ -1,18 +1,12 @@
-"""Two schedulers on one workload, after a fixed number of runs: the study's Go/No-Go gate."""
+"""Two schedulers on one workload, after a fixed number of runs: Mann-Whitney's U and Cohen's d."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from harness.judge.cells import group, known, values
-from harness.judge.statistics import (
-    FEWEST_RUNS,
-    Interval,
-    cohens_d,
-    difference_interval,
-    is_go,
-    mann_whitney,
-)
-from harness.records.runs import Run
+from harness.judge.intervals import FEWEST_RUNS, Interval, difference_interval
+from harness.judge.statistics import cohens_d, is_go, mann_whitney
+from harness.records.runs import Arm, Run
 
 
 @dataclass(frozen=True)
@@ -33,11 +27,6 @@ class Comparison:
     d: float | None = None
     go: bool | None = None
     winner: str | None = None
-    # From `compare`, where the winner had the lower loss.
-    blocks: int | None = None
-    loss_diff_pp: float | None = None
-    loss_diff_ci_pp: Interval | None = None
-    outcome: str | None = None
 
     def quality_gain_pp(self, scheduler: str) -> float | None:
         """How much more quality this one of the two had."""
@@ -52,7 +41,7 @@ def compare_pair(
     """On each workload that has runs of both schedulers."""
     cells = group(runs)
     return [
-        compare_runs(cells[workload, a], others, label, no_verdict)
+        compare_runs(cells[Arm(workload, a)], others, label, no_verdict)
         for (workload, name), others in cells.items()
         if name == b and (workload, a) in cells
     ]

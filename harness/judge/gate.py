@@ -1,71 +1,171 @@
-"""Judges `gate`: limits on a candidate, and its distance from a base measured beside it."""
+"""The question that `gate` asks: limits on a candidate, and its distance from a base."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from harness.core.frame import Array
-from harness.judge.cells import group
-from harness.judge.contest import one_frame_pp, paired, points
-from harness.judge.sequential import ERROR_RATE, running_interval
-from harness.judge.statistics import Interval
-from harness.records.runs import Arm, Gate, Run
+from harness.judge.cells import (
+    cell,
+    cells_of,
+    describe,
+    group,
+    paired,
+    qualities,
+    switches_per_min,
+    values,
+)
+from harness.judge.defects import defects
+from harness.judge.limits import Check, Finding, Limit, check
+from harness.judge.notes import page_notes
+from harness.judge.question import Verdict, blocks, run_health
+from harness.records.results import Results
+from harness.records.runs import Arm, Run, RunSpec
+from harness.records.terms import GateTerms
 
-Verdict = Literal["pass", "fail", "inconclusive"]
+ADAPTIVE, FIXED = "gate", "cost"  # the parts: runs with the scheduler, and runs held at full
+AT_FULL = "b0"
+COST = "rise in cost"
+COST_RUN_S = 1.0
+COST_FIRST_BLOCKS = 8  # enough for it to fail
+SMALLEST_COST_MS = 1.0  # below this, a rise is noise however large its share
 
 
 @dataclass(frozen=True)
-class GateCheck:
-    """Figures are in percentage points."""
-
-    name: str
-    bound: Literal["at most", "at least"]
-    limit_pp: float
-    value_pp: float | None
-    ci_pp: Interval | None
-    verdict: Verdict
+class GateVerdict(Verdict):
+    gate: Finding | None
+    checks: list[Check]
+    defects: list[str]
 
 
-def judge_gate(runs: Sequence[Run], gate: Gate) -> list[GateCheck]:
-    """A check passes or fails only once its whole interval is on one side of its limit."""
-    cells = group(runs)
-    own = cells.get(gate.candidate, [])
-    limits: list[tuple[str, Literal["at most", "at least"], float, Array]] = []
-    if gate.max_jank is not None:
-        limits.append(("jank", "at most", 100 * gate.max_jank, points(own, "jank")))
-    if gate.min_quality is not None:
-        limits.append(("quality", "at least", 100 * gate.min_quality, points(own, "quality")))
-    if gate.base:
-        new, old = paired(own, cells.get(gate.base, []))
-        jank, quality = (points(new, name) - points(old, name) for name in ("jank", "quality"))
-        limits.append(("change in jank", "at most", gate.margin_pp, jank))
-        limits.append(("change in quality", "at least", -gate.quality_margin_pp, quality))
-    checks = []
-    for name, bound, limit, found in limits:
-        interval = running_interval(found, ERROR_RATE / len(limits), one_frame_pp(own))
-        verdict: Verdict = "inconclusive"
-        if interval and not interval[0] <= limit <= interval[1]:
-            verdict = "pass" if (interval[1] < limit) == (bound == "at most") else "fail"
-        mean = float(found.mean()) if len(found) else None
-        checks.append(GateCheck(name, bound, limit, mean, interval, verdict))
-    return checks
+@dataclass(frozen=True)
+class Gate:
+    terms: GateTerms
+
+    def continuing(self, results: Results) -> "Gate":
+        """Only an unfinished gate on the same terms goes on. Any other starts on fresh runs."""
+        earlier = results.manifest.terms if results.manifest and results.runs else None
+        if not isinstance(earlier, GateTerms):
+            return self
+        is_same = earlier == replace(self.terms, first_block=earlier.first_block)
+        if is_same and Gate(earlier).finding(results.runs) == "inconclusive":
+            return Gate(earlier)
+        return Gate(replace(self.terms, first_block=1 + max(run.spec.rep for run in results.runs)))
+
+    def batches(self, runs: Sequence[Run], machines: int) -> Iterator[list[RunSpec]]:
+        """The cost comes first, since its runs are short and it decides soonest."""
+        for first in itertools.count(self.terms.first_block, machines):
+            so_far = [run for run in runs if run.spec.rep < first]
+            if self.finding(so_far) != "inconclusive":
+                return
+            undecided = {each.name for each in self.checks(so_far) if each.verdict != "pass"}
+            arms = [(FIXED, arm) for arm in self.fixed_arms() if COST in undecided]
+            is_early = first < self.terms.first_block + COST_FIRST_BLOCKS
+            if undecided != {COST} and not (arms and is_early):
+                arms += [(ADAPTIVE, arm) for arm in self.terms.arms]
+            yield blocks(arms, first, machines)
+
+    def duration_s(self, spec: RunSpec, usual_s: float) -> float:
+        return min(usual_s, COST_RUN_S) if spec.part == FIXED else usual_s
+
+    def scored(self, results: Results) -> list[Run]:
+        runs = self._part(results.runs, ADAPTIVE) or self._part(results.runs, FIXED)
+        return sorted(runs, key=lambda run: run.spec.workload != self.terms.candidate.workload)
+
+    def checks(self, runs: Sequence[Run]) -> list[Check]:
+        limits = list(self._limits(runs))
+        return [check(limit, len(limits)) for limit in limits]
+
+    def defects(self, runs: Sequence[Run]) -> list[str]:
+        """What fails the gate whatever the figures say."""
+        adaptive, fixed = group(self._part(runs, ADAPTIVE)), group(self._part(runs, FIXED))
+        sides = [
+            fixed.get(Arm(arm.workload, AT_FULL), []) + adaptive.get(arm, [])
+            for arm in self.terms.arms
+        ]
+        found = defects(*sides)
+        if self.terms.min_quality and any(run.metrics.quality is None for run in sides[0]):
+            found.append("its quality is unknown, since it has no canvas and no scheduler of ours")
+        return found
+
+    def finding(self, runs: Sequence[Run]) -> Finding:
+        found = {each.verdict for each in self.checks(runs)}
+        if "fail" in found or self.defects(runs):
+            return "fail"
+        return "pass" if found == {"pass"} else "inconclusive"
+
+    def verdict(self, results: Results) -> GateVerdict:
+        runs = [run for run in results.runs if run.spec.rep >= self.terms.first_block]
+        setbacks = [each for each in results.setbacks if each.spec.rep >= self.terms.first_block]
+        health = run_health(Results(runs, setbacks))
+        reason = health.no_verdict()
+        return GateVerdict(
+            verdict=f"No verdict: {reason}." if reason else self._in_words(runs),
+            notes=page_notes(runs, results.manifest),
+            cells=cells_of(self.scored(results)),
+            comparisons=[],
+            health=health,
+            manifest=results.manifest,
+            no_verdict=reason,
+            gate=None if reason else self.finding(runs),
+            checks=[] if reason else self.checks(runs),
+            defects=self.defects(runs),
+        )
+
+    def _part(self, runs: Sequence[Run], part: str) -> list[Run]:
+        first = self.terms.first_block
+        return [run for run in runs if run.spec.part == part and run.spec.rep >= first]
+
+    def fixed_arms(self) -> list[Arm]:
+        """None where only the scheduler differs, since that cannot change the cost at full."""
+        candidate, base = self.terms.candidate, self.terms.base
+        if not base or base.workload == candidate.workload or self.terms.max_cost_rise is None:
+            return []
+        return [Arm(candidate.workload, AT_FULL), Arm(base.workload, AT_FULL)]
+
+    def _limits(self, runs: Sequence[Run]) -> Iterator[Limit]:
+        terms, cells = self.terms, group(self._part(runs, ADAPTIVE))
+        own = cells.get(terms.candidate, [])
+        if terms.max_jank is not None:
+            yield Limit("jank", "at most", 100 * terms.max_jank, "%", 100 * values(own, "jank"))
+        if terms.min_quality is not None:
+            quality = 100 * qualities(own)
+            yield Limit("quality", "at least", 100 * terms.min_quality, "%", quality)
+        if terms.max_switches is not None:
+            changes = switches_per_min(own)
+            yield Limit("changes of level", "at most", terms.max_switches, " a minute", changes)
+        if terms.max_cost_rise is not None and (arms := self.fixed_arms()):
+            fixed = group(self._part(runs, FIXED))
+            rise = _cost_rise(*paired(fixed.get(arms[0], []), fixed.get(arms[1], [])))
+            yield Limit(COST, "at most", 100 * terms.max_cost_rise, "%", 100 * rise)
+        if terms.base:
+            new, old = paired(own, cells.get(terms.base, []))
+            jank = 100 * (values(new, "jank") - values(old, "jank"))
+            yield Limit("change in jank", "at most", terms.margin_pp, " points", jank)
+            quality = 100 * (qualities(new) - qualities(old))
+            least = -terms.quality_margin_pp
+            yield Limit("change in quality", "at least", least, " points", quality)
+
+    def _in_words(self, runs: Sequence[Run]) -> str:
+        finding = self.finding(runs)
+        reasons = self.defects(runs)
+        reasons += [
+            f"{c.name} is {c.value:z.2f}{c.unit} and must be {c.bound} {c.limit:g}{c.unit}"
+            for c in self.checks(runs)
+            if c.verdict == finding and c.value is not None
+        ]
+        opening = {"pass": "passes", "fail": "fails", "inconclusive": "is inconclusive"}[finding]
+        text = f"The gate {opening}: {'; '.join(reasons) or 'there are too few runs'}."
+        if own := group(self._part(runs, ADAPTIVE)).get(self.terms.candidate):
+            text += f" It has {describe(cell(own))}."
+        return text
 
 
-def overall(checks: Sequence[GateCheck]) -> Verdict:
-    verdicts = {check.verdict for check in checks}
-    return "fail" if "fail" in verdicts else "pass" if verdicts == {"pass"} else "inconclusive"
-
-
-def undecided_arms(runs: Sequence[Run], gate: Gate) -> list[Arm]:
-    return gate.arms if overall(judge_gate(runs, gate)) == "inconclusive" else []
-
-
-def gate_in_words(checks: Sequence[GateCheck]) -> str:
-    verdict = overall(checks)
-    reasons = [
-        f"{c.name} is {c.value_pp:.2f} points and must be {c.bound} {c.limit_pp:g}"
-        for c in checks
-        if c.verdict == verdict and c.value_pp is not None
-    ]
-    opening = {"pass": "passes", "fail": "fails", "inconclusive": "is inconclusive"}[verdict]
-    return f"The gate {opening}: {'; '.join(reasons) or 'there are no runs yet'}."
+def _cost_rise(new: list[Run], old: list[Run]) -> Array:
+    """In the main thread's time or in the interval, which also sees a GPU that falls behind."""
+    cost_ms, base_ms = values(new, "cost_ms"), values(old, "cost_ms")
+    on_main = (cost_ms - base_ms) / np.maximum(base_ms, SMALLEST_COST_MS)
+    in_interval = values(new, "mean_dt_ms") / values(old, "mean_dt_ms") - 1
+    return np.asarray(np.maximum(on_main, in_interval))

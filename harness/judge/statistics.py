@@ -1,40 +1,14 @@
-"""Estimates and tests over runs. Each array holds one value per run."""
+"""Tests between two sets of runs of a fixed size. Each array holds one value per run."""
 
 import math
-import warnings
 
 import numpy as np
 import scipy  # its stats module takes most of a second to import, and loads on first use
 
 from harness.core.frame import Array
-from harness.records.runs import BASE_SEED
 
-Interval = tuple[float, float]
-
-# With three runs a side, even complete separation does not reach p < 0.05.
-FEWEST_RUNS = 4
-RESAMPLES = 1000
 SIGNIFICANCE = 0.05
 SMALLEST_EFFECT = 0.5
-
-
-def mean_interval(values: Array) -> Interval | None:
-    """The study's seeded 95% percentile bootstrap; None with too few runs."""
-    if len(values) < FEWEST_RUNS:
-        return None
-    rng = np.random.default_rng(BASE_SEED)
-    result = scipy.stats.bootstrap(
-        (np.sort(values),), np.mean, n_resamples=RESAMPLES, method="percentile", rng=rng, batch=250
-    )
-    return float(result.confidence_interval.low), float(result.confidence_interval.high)
-
-
-def difference_interval(a: Array, b: Array) -> Interval:
-    """Welch's 95% interval for mean(a) - mean(b). A bootstrap is too narrow on so few runs."""
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # constant samples
-        low, high = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval()
-    difference = float(a.mean() - b.mean())
-    return (float(low), float(high)) if math.isfinite(low) else (difference, difference)
 
 
 def mann_whitney(a: Array, b: Array) -> tuple[float, float]:

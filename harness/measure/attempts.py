@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from harness.measure.job import Job, Outcome
+from harness.errors import MeasurementError
+from harness.measure.job import Job, Measured, Outcome
 from harness.measure.rig import Rig, busy_machine
 
 MOST_FAILURES = 3
@@ -28,10 +29,18 @@ def attempts(rig: Rig, job: Job) -> Iterator[Attempt]:
         started_at, began_s = datetime.now(UTC).isoformat(), time.monotonic()
         outcome = rig.measure(job)
         yield Attempt(outcome, started_at, socket.gethostname(), time.monotonic() - began_s)
-        if outcome.status == "ok" or outcome.final:
+        if isinstance(outcome, Measured) or outcome.final:
             return
         setbacks[outcome.status] += 1
         if setbacks["disturbed"] >= MOST_DISTURBANCES:
-            raise busy_machine(str(outcome.cause))
+            raise busy_machine(outcome.cause)
         if outcome.status == "disturbed":
             rig.wait_until_quiet()
+
+
+def trial(job: Job, rig: Rig) -> Measured:
+    """A run that only prepares for others, and is not stored."""
+    *_, last = attempts(rig, job)
+    if not isinstance(last.outcome, Measured):
+        raise MeasurementError(last.outcome.cause)
+    return last.outcome

@@ -1,33 +1,26 @@
-"""The run loop: measures specs into a store."""
+"""The run loop: measures what a question asks for, into a store."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from harness.catalogue.schedulers import Scheduler
-from harness.catalogue.workloads import Workload
-from harness.core.frame import DECIDE_MS, LEVEL, SIGNALS, Array
+from harness.core.frame import DECIDE_MS, LEVEL, SIGNALS
 from harness.core.learner import STEPS
 from harness.errors import MeasurementError
-from harness.judge.metrics import Tally, confusion, misses
+from harness.judge.gate import FIXED, Gate
+from harness.judge.metrics import confusion, misses
+from harness.judge.question import Question
 from harness.measure.attempts import MOST_FAILURES, Attempt
-from harness.measure.job import Job, make_job, measuring_page
+from harness.measure.job import Job, Measured
+from harness.measure.lineup import Lineup
 from harness.measure.machines import Machines
-from harness.measure.sites import Module, scheduler_files, workload_files
-from harness.measure.sizing import fit_size
-from harness.records.runs import (
-    BASE_SEED,
-    WARMUP_FRAMES,
-    Manifest,
-    Run,
-    RunSpec,
-    Settings,
-    seed_for,
-)
+from harness.records.manifest import Manifest
+from harness.records.runs import BASE_SEED, Run, RunSpec, Setback, seed_for
 from harness.records.store import Store
 from harness.sim.engine import in_parallel
 from harness.sim.replay import replay
@@ -37,16 +30,7 @@ log = logging.getLogger(__name__)
 MOST_FAILURES_IN_A_ROW = 3 * MOST_FAILURES
 USUAL_HARNESS_S = 0.7
 
-Progress = Callable[[Collection[Run], int], None]  # the plan's finished runs, and how many it has
-
-
-def fingerprints(schedulers: Sequence[Scheduler], workloads: Sequence[Workload]) -> dict[str, str]:
-    """A hash of all the code that a run depends on. Making it also checks that code."""
-    return (
-        {"the page": Module("", measuring_page()).fingerprint}
-        | {f"scheduler {s.name}": scheduler_files(s, BASE_SEED).fingerprint for s in schedulers}
-        | {f"workload {w.name}": workload_files(w, BASE_SEED).fingerprint for w in workloads}
-    )
+Progress = Callable[[Collection[Run], int], None]  # the finished runs, and how many there may be
 
 
 class Campaign:
@@ -54,91 +38,121 @@ class Campaign:
 
     def __init__(
         self,
+        question: Question,
+        lineup: Lineup,
         store: Store,
         machines: Machines,
-        settings: Settings,
-        schedulers: Sequence[Scheduler],
-        workloads: Sequence[Workload],
         shadows: Sequence[Scheduler] = (),
     ) -> None:
+        self.question = question
+        self.lineup = lineup
         self.store = store
         self.machines = machines
-        self.settings = settings
-        self.schedulers = {scheduler.name: scheduler for scheduler in schedulers}
-        self.workloads = {workload.name: workload for workload in workloads}
         self.shadows = shadows
-        self.sizes: dict[str, float] = {}
+        self.settings = lineup.settings
+        self.done: dict[RunSpec, Run] = {}
+        self.pictured: set[str] = set()
         self.failures_in_a_row = 0
 
     def declare(self, manifest: Manifest) -> None:
-        """Check, compile and size all that can be before the first run, and claim the folder."""
+        """Check, compile and calibrate before the first run, and claim the folder."""
+        manifest.files = self.lineup.files_now(self.store.manifest)
         self.store.check(manifest)
-        portable = [s for s in (*self.schedulers.values(), *self.shadows) if s.module]
+        portable = [s for s in (*self.lineup.schedulers, *self.shadows) if s.module]
         in_parallel(lambda s: replay(s, BASE_SEED, np.zeros((0, SIGNALS))), portable)
-        stored = self.store.results.manifest if self.store.results.runs else None
-        self.sizes = manifest.sizes = dict(stored.sizes) if stored else {}
-        for workload in self.workloads.values():
-            if workload.sized_as and workload.sized_as not in self.sizes:
-                fit = partial(fit_size, workload.sized_as, self.settings)
-                self.sizes[workload.sized_as] = self.machines.with_rig(fit)
+        self.machines.share(self.lineup.targets)
+        self.lineup.calibrate(self.machines, manifest, self.store.manifest)
         self.store.declare(manifest)
 
-    def complete(self, specs: Sequence[RunSpec], progress: Progress) -> list[Run]:
-        """Measure those of the specs that have no good run yet."""
-        wanted = set(specs)
-        done = {run.spec: run for run in self.store.results.runs if run.spec in wanted}
-        self.store.require_room((len(specs) - len(done)) * self.settings.duration_s)
-        progress(done.values(), len(specs))
-        for spec, attempt in self.machines.measure(specs, wanted - done.keys(), self._job):
-            run = self._record(spec, attempt)
-            if run.status == "ok":
-                done[spec], self.failures_in_a_row = run, 0
-                progress(done.values(), len(specs))
-                continue
-            self.failures_in_a_row += run.status == "failed"
-            if attempt.outcome.final or self.failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
-                raise MeasurementError(run.cause)
-            log.info("%s: %s (%s).", spec, run.status, run.cause)
-        return list(done.values())
+    def run(self, progress: Progress, limit_s: float = math.inf) -> list[RunSpec]:
+        """Returns the runs that could not be made. A batch that has begun is finished."""
+        end_s, unmade = time.monotonic() + limit_s, []
+        run_s = self.settings.duration_s + USUAL_HARNESS_S
+
+        def show(batch: Sequence[RunSpec]) -> None:
+            left = sum(spec not in self.done for spec in batch)
+            if math.isfinite(end_s):
+                left = max(left, round((end_s - time.monotonic()) / run_s))
+            progress(self.done.values(), len(self.done) + left)
+
+        for batch in self.question.batches(self.store.results.runs, self.machines.count):
+            stored = {run.spec: run for run in self.store.results.runs}
+            self.done |= {spec: stored[spec] for spec in batch if spec in stored}
+            if missing := set(batch) - stored.keys():
+                if time.monotonic() > end_s:
+                    break
+                self.store.require_room(len(missing) * self.settings.duration_s)
+                show(batch)
+                for spec, attempt in self.machines.measure(batch, missing, self._job):
+                    self._record(spec, attempt)
+                    show(batch)
+                unmade += [spec for spec in batch if spec not in self.done]
+        return unmade
 
     def _job(self, spec: RunSpec) -> Job:
-        scheduler, workload = self.schedulers[spec.scheduler], self.workloads[spec.workload]
-        size = self.sizes[workload.sized_as] if workload.sized_as else 1.0
-        seed, sense_all = seed_for(spec.rep), bool(self.shadows)
-        return make_job(scheduler, workload, seed, self.settings, size, sense_all=sense_all)
+        duration_s = self.question.duration_s(spec, self.settings.duration_s)
+        settings = replace(self.settings, duration_s=duration_s)
+        return replace(
+            self.lineup.job(spec.arm, seed_for(spec.rep), settings),
+            sense_all=bool(self.shadows),
+            may_ignore_scheduler=spec.part == FIXED,
+            screenshot=isinstance(self.question, Gate) and spec.workload not in self.pictured,
+        )
 
-    def _record(self, spec: RunSpec, attempt: Attempt) -> Run:
-        began_s, outcome = time.monotonic(), attempt.outcome
+    def _record(self, spec: RunSpec, attempt: Attempt) -> None:
+        outcome = attempt.outcome
+        if isinstance(outcome, Measured):
+            self._keep(spec, attempt, outcome)
+            self.failures_in_a_row = 0
+            return
+        self.store.add_setback(
+            Setback(
+                spec,
+                outcome.status,
+                outcome.cause,
+                attempt.started_at,
+                attempt.host,
+                outcome.health,
+            )
+        )
+        if outcome.status == "failed":
+            self.failures_in_a_row += 1
+        if outcome.final or self.failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            raise MeasurementError(outcome.cause)
+        log.info("%s: %s (%s).", spec, outcome.status, outcome.cause)
+
+    def _keep(self, spec: RunSpec, attempt: Attempt, measured: Measured) -> None:
+        began_s = time.monotonic()
+        self.store.note_fetched(measured.fetched)
+        if measured.screenshot:
+            self.store.add_screenshot(spec.workload, measured.screenshot)
+            self.pictured.add(spec.workload)
+        run = self._analysed(spec, measured)
+        spent_s = attempt.elapsed_s + time.monotonic() - began_s
+        harness_s = spent_s - self.question.duration_s(spec, self.settings.duration_s)
+        run = replace(run, started_at=attempt.started_at, host=attempt.host, harness_s=harness_s)
+        self.store.add(run, measured.logs)
+        self.done[spec] = run
+
+    def _analysed(self, spec: RunSpec, measured: Measured) -> Run:
+        seed, (told, seen) = seed_for(spec.rep), measured.logs
+        metrics, missed = measured.metrics(self.settings), misses(seen, measured.period_ms)
         run = Run(
             spec,
-            outcome.status,
-            cause=outcome.cause,
-            started_at=attempt.started_at,
-            host=attempt.host,
-            health=outcome.health,
-            refresh_hz=outcome.period_ms and 1000 / outcome.period_ms,
+            metrics,
+            levels=measured.options.levels,
+            page=measured.page,
+            shadow={s.name: confusion(replay(s, seed, told)[0], missed) for s in self.shadows},
+            health=measured.health,
+            refresh_hz=1000 / measured.period_ms if measured.period_ms else None,
+            decide_us=float(seen[-metrics.frames :, DECIDE_MS].mean() * 1000),
         )
-        if outcome.frames is not None:
-            run = self._analysed(run, outcome.frames, outcome.period_ms)
-            spent_s = attempt.elapsed_s + time.monotonic() - began_s
-            run = replace(run, harness_s=spent_s - self.settings.duration_s)
-        self.store.add(run, outcome.frames)
-        return run
-
-    def _analysed(self, run: Run, frames: Array, period_ms: float | None) -> Run:
-        seed, missed = seed_for(run.spec.rep), misses(frames, period_ms)
-        scheduler = self.schedulers[run.spec.scheduler]
-        run = replace(
-            run,
-            metrics=Tally(period_ms).add(frames).metrics(),
-            shadow={s.name: confusion(replay(s, seed, frames)[0], missed) for s in self.shadows},
-            decide_us=float(frames[WARMUP_FRAMES:, DECIDE_MS].mean() * 1000),
-        )
-        if scheduler.module is None:
+        scheduler = self.lineup.scheduler(spec.arm)
+        if scheduler is None or scheduler.module is None:
             return run
-        decisions, state = replay(scheduler, seed, frames)
+        decisions, state = replay(scheduler, seed, told, measured.options)
         return replace(
             run,
-            replay_mismatches=int(np.count_nonzero(decisions[:-1] != frames[1:, LEVEL])),
+            replay_mismatches=int(np.count_nonzero(decisions[:-1] != told[1:, LEVEL])),
             sgd_steps=int(state.learner.counts[STEPS]) if hasattr(state, "learner") else None,
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import psutil
 
+from harness.measure import cores
 from harness.records.runs import Health
 
 WINDOW_S = 0.5
@@ -29,11 +30,8 @@ class Watch:
         for process in self.own_s:
             with contextlib.suppress(psutil.Error):  # one that has ended keeps its last reading
                 self.own_s[process] = sum(process.cpu_times()[:2])
-        now_s, times = time.monotonic(), psutil.cpu_times()
-        stolen_s = getattr(times, "steal", 0.0)
-        # Idle time is counted exactly, where busy time is only sampled at each tick.
-        busy_s = _cores() * now_s - times.idle - getattr(times, "iowait", 0.0) - stolen_s
-        return now_s, busy_s - sum(self.own_s.values()), stolen_s
+        usage = cores.usage()
+        return time.monotonic(), usage.busy_s - sum(self.own_s.values()), usage.stolen_s
 
     def sample(self) -> Health:
         """The health so far. Call it about once a window."""
@@ -47,10 +45,6 @@ class Watch:
         return Health(*(round(figure, 3) for figure in figures))
 
 
-def _cores() -> int:
-    return psutil.cpu_count() or 1
-
-
 def _rates(start: tuple[float, ...], end: tuple[float, ...], least_s: float) -> tuple[float, float]:
     span_s = max(end[0] - start[0], least_s)
     return max(0.0, end[1] - start[1]) / span_s, (end[2] - start[2]) / span_s
@@ -58,7 +52,7 @@ def _rates(start: tuple[float, ...], end: tuple[float, ...], least_s: float) -> 
 
 def disturbance(health: Health) -> str | None:
     """Why a run must be set aside. Others may use half of the cores that the browser leaves."""
-    spare = max(0, _cores() - BROWSER_CORES) / 2
+    spare = max(0, cores.count() - BROWSER_CORES) / 2
     if health.suspended_s > SUSPEND_S:
         return f"the machine was suspended for {health.suspended_s:.0f} s"
     if health.other_cpu > OTHER_MEAN + spare or health.other_cpu_peak > OTHER_PEAK + spare:

@@ -1,70 +1,88 @@
 """What the browser is asked to measure, and what comes of it."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
+from harness.catalogue.apps import Subject
 from harness.catalogue.schedulers import Scheduler
 from harness.catalogue.workloads import Workload
-from harness.core.frame import Array
-from harness.measure.server import Site
-from harness.measure.sites import page_site, scheduler_files, workload_files
-from harness.records.runs import Health, Settings
+from harness.core.ladder import Options
+from harness.judge.metrics import Tally
+from harness.measure.script import Script, read_script
+from harness.measure.targets import Target, scheduler_target, workload_target
+from harness.records.frames import Logs
+from harness.records.manifest import Settings
+from harness.records.runs import Health, Metrics, PageFacts
 
 
 @dataclass(frozen=True)
 class Job:
-    site: Site
+    """With no `scheduler`, the page is left as it is."""
+
+    workload: Target
+    scheduler: Target | None
     settings: Settings
-    rendered: bool
-    names: dict[str, str]  # of the scheduler and the workload, for messages
-    user_files: list[str]
+    seed: int
+    rendered: bool = True
+    suspects: tuple[str, ...] = ()  # the user's own files, should the page hang
+    script: Script | None = None
+    size: float = 1.0
+    at_peak: bool = False
+    sense_all: bool = False  # log the page signals even if the scheduler has no use for them
+    may_ignore_scheduler: bool = False  # an app that never hands over is then measured as it is
+    screenshot: bool = False
+
+    @property
+    def targets(self) -> list[Target]:
+        return [self.workload, self.scheduler] if self.scheduler else [self.workload]
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """A failure is `final` when trying again cannot help."""
+class Measured:
+    """`fetched` has, for each target's label, the digest of each of its files by URL."""
 
-    status: Literal["ok", "failed", "disturbed"]
-    cause: str | None = None
+    logs: Logs
+    period_ms: float | None
+    options: Options
+    page: PageFacts
+    fetched: dict[str, dict[str, str]]
+    health: Health | None = None
+    screenshot: bytes | None = None
+    status: Literal["ok"] = "ok"
+
+    def metrics(self, settings: Settings) -> Metrics:
+        options = self.options
+        tally = Tally(self.period_ms, options.levels, settings.warmup_limit_ms, options.seamless)
+        metrics = tally.add(self.logs.seen).metrics()
+        return replace(metrics, quality=None) if self.page.quality_from == "unknown" else metrics
+
+
+@dataclass(frozen=True)
+class Failure:
+    """It is `final` when trying again cannot help. `source` is the part of the page that failed."""
+
+    status: Literal["failed", "disturbed"]
+    cause: str
     final: bool = False
-    source: str | None = None  # the part of the page that failed
-    frames: Array | None = None
-    period_ms: float | None = None
+    source: str | None = None
     health: Health | None = None
 
 
-def measuring_page() -> Site:
-    return page_site("probe/measure.html", "probe/measure.js")
+Outcome = Measured | Failure
 
 
-def make_job(
-    scheduler: Scheduler,
-    workload: Workload,
-    seed: int,
-    settings: Settings,
-    size: float = 1.0,
-    at_peak: bool = False,
-    sense_all: bool = False,
-) -> Job:
-    """`sense_all` logs the page signals even if the scheduler has no use for them."""
-    deciding, drawing = scheduler_files(scheduler, seed), workload_files(workload, seed)
-    rendered = workload.script is not None
-    orders = {
-        "scheduler": deciding.url,
-        "workload": drawing.url,
-        "seed": seed,
-        "size": size,
-        "atPeak": at_peak,
-        "rendered": rendered,
-        "senseAll": sense_all,
-        "vsync": settings.pacing == "vsync",
-        "budgetMs": settings.budget_ms,
-        "durationMs": settings.duration_s * 1000,
-    }
-    site = measuring_page() | deciding.site | drawing.site
-    site.files["job.json"] = json.dumps(orders).encode()
-    own_workload = rendered and not workload.sized_as
-    user_files = [scheduler.name] * bool(scheduler.path) + [workload.name] * own_workload
-    names = {"scheduler": scheduler.name, "workload": workload.name}
-    return Job(site, settings, rendered, names, user_files)
+def make_job(scheduler: Scheduler | None, subject: Subject, seed: int, settings: Settings) -> Job:
+    suspects = [scheduler.name] if scheduler and scheduler.path else []
+    rendered = not isinstance(subject, Workload) or subject.script is not None
+    if rendered and not (isinstance(subject, Workload) and subject.sized_as):
+        suspects.append(subject.name)
+    return Job(
+        workload_target(subject, seed),
+        scheduler_target(scheduler, seed) if scheduler else None,
+        settings,
+        seed,
+        rendered,
+        tuple(suspects),
+        read_script(Path(settings.script)) if settings.script else None,
+    )

@@ -8,13 +8,18 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from harness.errors import MeasurementError
 from harness.measure.attempts import Attempt, attempts
 from harness.measure.job import Job
 from harness.measure.rig import Rig, open_rig
-from harness.records.runs import Pacing, Platform, RunSpec
+from harness.measure.sharing import announce, trimmed
+from harness.measure.site import Site
+from harness.measure.targets import Target
+from harness.records.manifest import Platform, Settings
+from harness.records.runs import RunSpec
 from harness.sim.cluster import connected
 
 log = logging.getLogger(__name__)
@@ -34,6 +39,12 @@ class ThisMachine:
     def platform(self) -> Platform:
         return self.rig.platform()
 
+    def share(self, targets: Sequence[Target]) -> None:
+        """This machine has the files already."""
+
+    def packed(self, job: Job) -> Job:
+        return job
+
     def with_rig(self, use: Callable[[Rig], T]) -> T:
         return use(self.rig)
 
@@ -48,9 +59,11 @@ class ThisMachine:
 class Cluster:
     """Gives each machine one task at a time, however many workers it has."""
 
-    def __init__(self, client: Any, pacing: Pacing) -> None:
+    def __init__(self, client: Any, settings: Settings, include: Sequence[Path]) -> None:
         self.client = client
-        self.pacing = pacing
+        self.settings = settings
+        self.include = include
+        self.copies: dict[str, Site] = {}  # by label
         self.hosts: dict[str, str] = client.run(socket.gethostname)  # by worker
         self.count = len(set(self.hosts.values()))
 
@@ -60,6 +73,18 @@ class Cluster:
         if len(builds := {platform.browser for platform in found}) > 1:
             raise MeasurementError(f"the machines have different browsers: {', '.join(builds)}")
         return replace(found[0], system="a cluster", cpu="any CPU", cores=0)
+
+    def share(self, targets: Sequence[Target]) -> None:
+        needed = trimmed(targets, self.include, self.settings.duration_s)
+        announce(needed, "Sending")
+        self.copies = {target.label: Site(dict(target.disk.contents())) for target in needed}
+
+    def packed(self, job: Job) -> Job:
+        """With copies of the user's files in place of this machine's folders."""
+        workload, *schedulers = (
+            replace(t, disk=self.copies.get(t.label, Site())) for t in job.targets
+        )
+        return replace(job, workload=workload, scheduler=schedulers[0] if schedulers else None)
 
     def with_rig(self, use: Callable[[Rig], T]) -> T:
         return next(self._spread([use]))[1]
@@ -72,7 +97,10 @@ class Cluster:
         for spec in specs:
             grouped.setdefault((spec.workload, spec.rep), []).append(spec)
         blocks = [block for block in grouped.values() if missing.intersection(block)]
-        tasks = [partial(_measure_block, [job_for(spec) for spec in block]) for block in blocks]
+        tasks = [
+            partial(_measure_block, [self.packed(job_for(spec)) for spec in block])
+            for block in blocks
+        ]
         for index, results in self._spread(tasks):
             for spec, tries in zip(blocks[index], results, strict=True):
                 yield from ((spec, attempt) for attempt in tries)
@@ -98,13 +126,14 @@ class Cluster:
             for worker in sorted(alive):
                 if waiting and self.hosts[worker] not in map(self.hosts.get, running):
                     index = waiting.popleft()
-                    task = partial(_on_worker, self.pacing, tasks[index])
+                    task = partial(_on_worker, self.settings, tasks[index])
                     running[worker] = index, self.client.submit(task, workers=[worker], pure=False)
-            time.sleep(POLL_S * bool(running))
+            if running:
+                time.sleep(POLL_S)
 
 
-def _on_worker(pacing: Pacing, use: Callable[[Rig], T]) -> T:
-    with open_rig(pacing, LOCK_WAIT_S) as rig:
+def _on_worker(settings: Settings, use: Callable[[Rig], T]) -> T:
+    with open_rig(settings, LOCK_WAIT_S) as rig:
         return use(rig)
 
 
@@ -116,10 +145,12 @@ Machines = ThisMachine | Cluster
 
 
 @contextlib.contextmanager
-def open_machines(pacing: Pacing, cluster: str | None) -> Iterator[Machines]:
+def open_machines(
+    settings: Settings, cluster: str | None, include: Sequence[Path] = ()
+) -> Iterator[Machines]:
     if cluster:
         with connected(cluster) as client:
-            yield Cluster(client, pacing)
+            yield Cluster(client, settings, include)
     else:
-        with open_rig(pacing) as rig:
+        with open_rig(settings) as rig:
             yield ThisMachine(rig)

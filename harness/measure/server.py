@@ -1,61 +1,92 @@
-"""A loopback server for a fixed set of files."""
+"""A loopback server."""
 
-import mimetypes
 import os
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from aiohttp import web
 
 from harness.errors import InputError
+from harness.measure.site import Site
 
 HOST = "127.0.0.1"
 UPLOAD_LIMIT_BYTES = 2**31
-# Isolation gives the page a 5 µs clock in place of a 100 µs one.
-HEADERS = {
+HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+# Isolation gives a page a 5 µs clock in place of a 100 µs one.
+ISOLATED = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Embedder-Policy": "require-corp",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
 }
-ASSET_SUFFIXES = frozenset(
-    """.js .mjs .json .css .wasm .glsl .vert .frag .wgsl .png .jpg .jpeg .gif .webp .avif .svg .ktx2
-    .hdr .gltf .glb .bin .obj .woff .woff2 .ttf .otf .mp3 .ogg .wav .mp4 .webm""".split()  # noqa: SIM905
-)
+# The types that a browser insists on. The system's own table is not used: on Windows it comes from
+# the registry, which often calls .js plain text. Pictures, fonts and media are sniffed.
+MIME_TYPES = {
+    ".html": "text/html",
+    ".htm": "text/html",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".cjs": "text/javascript",
+    ".css": "text/css",
+    ".json": "application/json",
+    ".wasm": "application/wasm",
+    ".svg": "image/svg+xml",
+    ".xml": "application/xml",
+    ".vtt": "text/vtt",
+    ".txt": "text/plain",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".avif": "image/avif",
+    ".mp3": "audio/mpeg",
+    ".ogg": "audio/ogg",
+    ".wav": "audio/wav",
+    ".mp4": "video/mp4",
+    ".webm": "video/webm",
+}
 
 
-@dataclass
-class Site:
-    """`files` are served as given. From `folders`, by URL prefix, only web assets are."""
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    folders: dict[str, Path] = field(default_factory=dict)
-
-    def __or__(self, other: "Site") -> "Site":
-        return Site(self.files | other.files, self.folders | other.folders)
-
-    def read(self, url: str) -> bytes | None:
-        if url in self.files:
-            return self.files[url]
-        for prefix, folder in self.folders.items():
-            if url.startswith(prefix) and "\0" not in url:
-                path = (folder / url.removeprefix(prefix)).resolve()
-                if is_asset(path, folder):
-                    return path.read_bytes()
-        return None
+def mime_type(url: str, body: bytes) -> str:
+    """A URL with no suffix may be a folder's index page."""
+    suffix = PurePosixPath(url).suffix.lower()
+    if suffix not in MIME_TYPES and body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        return "text/html"
+    return MIME_TYPES.get(suffix, "application/octet-stream")
 
 
-def is_asset(path: Path, folder: Path) -> bool:
-    """Both paths must be resolved, so that a link cannot lead outside."""
-    return (
-        path.is_relative_to(folder)
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and path.suffix.lower() in ASSET_SUFFIXES
-        and os.path.isfile(path)  # noqa: PTH113 - Path.is_file raises on a name that is too long
-    )
+def file_response(
+    request: web.Request, url: str, body: bytes, headers: Mapping[str, str]
+) -> web.Response:
+    """With byte ranges, which video needs."""
+    headers = {**HEADERS, **headers, "Accept-Ranges": "bytes"}
+    kind = mime_type(url, body)
+    if "Range" not in request.headers:
+        return web.Response(body=body, content_type=kind, headers=headers)
+    try:
+        first, end, _ = request.http_range.indices(len(body))
+    except ValueError:
+        raise web.HTTPRequestRangeNotSatisfiable from None
+    headers["Content-Range"] = f"bytes {first}-{end - 1}/{len(body)}"
+    return web.Response(status=206, body=body[first:end], content_type=kind, headers=headers)
+
+
+def site_route(site: Site, note: Callable[[str, bool], None] | None = None) -> web.RouteDef:
+    """Serves a site from the root. `note` hears of each URL, and whether the site has it."""
+
+    async def get(request: web.Request) -> web.Response:
+        url = request.path.removeprefix("/") or "index.html"
+        if site.locate(url) is None:
+            url = request.path
+        body = site.read(url)
+        if note:
+            note(url, body is not None)
+        if body is None:
+            raise web.HTTPNotFound
+        return file_response(request, url, body, ISOLATED)
+
+    return web.get("/{url:.*}", get)
 
 
 def _own_host_only(route: web.RouteDef) -> web.RouteDef:
@@ -73,26 +104,10 @@ def _own_host_only(route: web.RouteDef) -> web.RouteDef:
 
 
 @asynccontextmanager
-async def serving(
-    site: Site,
-    port: int = 0,
-    root: str = "/",
-    routes: Sequence[web.RouteDef] = (),
-    not_found: list[str] | None = None,
-) -> AsyncIterator[str]:
-    """Yields the site's URL. Requests for files that it lacks are noted in `not_found`."""
-
-    async def get(request: web.Request) -> web.Response:
-        url = request.match_info["url"] or "index.html"
-        if (body := site.read(url)) is None:
-            if not_found is not None:
-                not_found.append(PurePosixPath(url).name)
-            raise web.HTTPNotFound
-        kind = mimetypes.guess_type(url)[0] or "application/octet-stream"
-        return web.Response(body=body, content_type=kind, headers=HEADERS)
-
+async def serving(routes: Sequence[web.RouteDef], port: int = 0) -> AsyncIterator[str]:
+    """Yields the server's origin."""
     app = web.Application(client_max_size=UPLOAD_LIMIT_BYTES)
-    app.add_routes(map(_own_host_only, [*routes, web.get(root + "{url:.*}", get)]))
+    app.add_routes(map(_own_host_only, routes))
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:
@@ -101,6 +116,6 @@ async def serving(
         except OSError as error:
             reason = os.strerror(error.errno or 0)
             raise InputError(f"cannot listen on port {port}: {reason}; choose another") from None
-        yield f"http://{HOST}:{runner.addresses[0][1]}{root}"
+        yield f"http://{HOST}:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()

@@ -1,25 +1,30 @@
 """Reading result folders."""
 
-import io
+import codecs
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-import numpy as np
+from pydantic import Field, RootModel
 
-from harness.core.frame import SIGNAL_NAMES, SIGNALS, Array
+from harness.core.frame import SIGNALS, Array
 from harness.errors import InputError
-from harness.files import digest, read_text
+from harness.files import digest, require_size
 from harness.records.documents import parse
-from harness.records.runs import FORMAT_VERSION, Manifest, Run, RunSpec
+from harness.records.frames import PROBE, unpack
+from harness.records.manifest import Manifest, read_manifest
+from harness.records.runs import Run, RunSpec, Setback
+from harness.records.terms import StudyTerms
 
-MANIFEST = "manifest.json"
 RUNS = "runs.jsonl"
 FRAMES = "frames"
 RECORDS_LIMIT_MB = 500
+SAME_REFRESH = 0.9
+
+_Line = RootModel[Annotated[Run | Setback, Field(discriminator="status")]]
 
 
 @dataclass
@@ -27,7 +32,7 @@ class Results:
     """`runs` has one good run per spec; `setbacks` has every failed or disturbed attempt."""
 
     runs: list[Run]
-    setbacks: list[Run] = field(default_factory=list)
+    setbacks: list[Setback] = field(default_factory=list)
     manifest: Manifest | None = None
     folders: list[Path] = field(default_factory=list)
 
@@ -37,19 +42,21 @@ class Results:
         return failed - {run.spec for run in self.runs}
 
     def frames(self, run: Run, signals: Iterable[int] = range(SIGNALS)) -> Array | None:
-        """A run's raw frames, a row each, or None if its file is missing or damaged.
+        """What the scheduler was told, a row a frame; None if the file is missing or damaged.
 
         Signals that were not asked for are NaN.
         """
         data = self.frames_file(run)
-        if data is None:
-            return None
-        with np.load(io.BytesIO(data)) as file:
-            columns = {signal: file[SIGNAL_NAMES[signal]] for signal in signals}
-        frames = np.full((max(map(len, columns.values())), SIGNALS), np.nan, order="F")
-        for signal, column in columns.items():
-            frames[:, signal] = column
-        return frames
+        return None if data is None else unpack(data, "", signals)
+
+    def seen_frames(self, run: Run, signals: Iterable[int] = range(SIGNALS)) -> Array | None:
+        """The same frames by the probe's own clock, from which the run was scored."""
+        data = self.frames_file(run)
+        return None if data is None else unpack(data, PROBE, signals)
+
+    def screenshot(self, workload: str) -> bytes | None:
+        paths = (screenshot_path(folder, workload) for folder in self.folders)
+        return next((path.read_bytes() for path in paths if path.is_file()), None)
 
     def frames_file(self, run: Run) -> bytes | None:
         for folder in self.folders:
@@ -58,38 +65,47 @@ class Results:
                 return data
         return None
 
+    def set_aside_slow_refresh(self) -> list[Setback]:
+        """A busy moment can make the display look slow, and then missed vsyncs go uncounted."""
+        fastest_hz = max((run.refresh_hz or 0 for run in self.runs), default=0)
+        kept, aside = [], []
+        for run in self.runs:
+            if run.refresh_hz and run.refresh_hz < SAME_REFRESH * fastest_hz:
+                cause = f"the display read {run.refresh_hz:.0f} Hz, and {fastest_hz:.0f} in others"
+                aside.append(Setback(run.spec, "disturbed", cause, run.started_at, run.host))
+            else:
+                kept.append(run)
+        self.runs[:] = kept
+        self.setbacks += aside
+        return aside
+
 
 def frames_path(folder: Path, spec: RunSpec) -> Path:
     readable = re.sub(r"[^\w-]+", "_", f"{spec.part}-{spec.workload[-40:]}-{spec.scheduler[-40:]}")
     return folder / FRAMES / f"{readable}-{spec.rep}-{digest(repr(spec).encode())[:8]}.npz"
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    if not path.is_file():
-        raise InputError(f"{folder} is not a result folder: it has no {MANIFEST}")
-    text = read_text(path, RECORDS_LIMIT_MB)
-    version = parse(dict, text, str(path)).get("version")
-    if version != FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version}; this program reads {FORMAT_VERSION}"
-        )
-    return parse(Manifest, text, str(path))
+def screenshot_path(folder: Path, workload: str) -> Path:
+    return folder / FRAMES / f"screenshot-{digest(workload.encode())[:16]}.jpg"
 
 
 def read_folder(folder: Path) -> Results:
     manifest = read_manifest(folder)
-    path = folder / RUNS
-    lines = read_text(path, RECORDS_LIMIT_MB).split("\n") if path.exists() else [""]
+    path, lines = folder / RUNS, [b""]
+    if path.exists():
+        require_size(path, RECORDS_LIMIT_MB)
+        lines = path.read_bytes().removeprefix(codecs.BOM_UTF8).split(b"\n")
     if is_torn(lines[-1]):
         lines.pop()
-    runs = [parse(Run, line, f"{path}:{n}") for n, line in enumerate(lines, 1) if line.strip()]
-    if blank := next((run for run in runs if run.status == "ok" and not run.metrics), None):
-        raise InputError(f"{path}: the run of {blank.spec} has no metrics")
-    return collect(runs, manifest, [folder])
+    attempts = [
+        parse(_Line, line, f"{path}:{number}").root
+        for number, line in enumerate(lines, 1)
+        if line.strip()
+    ]
+    return collect(attempts, manifest, [folder])
 
 
-def is_torn(last_line: str | bytes) -> bool:
+def is_torn(last_line: bytes) -> bool:
     """Whether a crash cut the file's last line short."""
     try:
         json.loads(last_line)
@@ -98,10 +114,14 @@ def is_torn(last_line: str | bytes) -> bool:
     return False
 
 
-def collect(runs: list[Run], manifest: Manifest | None, folders: list[Path]) -> Results:
-    good = {run.spec: run for run in runs if run.status == "ok"}
-    setbacks = {(run.spec, run.started_at): run for run in runs if run.status != "ok"}
-    return Results(list(good.values()), list(setbacks.values()), manifest, folders)
+def collect(
+    attempts: Sequence[Run | Setback], manifest: Manifest | None, folders: list[Path]
+) -> Results:
+    good = {each.spec: each for each in attempts if isinstance(each, Run)}
+    bad = {(each.spec, each.started_at): each for each in attempts if isinstance(each, Setback)}
+    results = Results(list(good.values()), list(bad.values()), manifest, folders)
+    results.set_aside_slow_refresh()
+    return results
 
 
 def read_folders(paths: Sequence[Path]) -> Results:
@@ -109,45 +129,14 @@ def read_folders(paths: Sequence[Path]) -> Results:
     pooled, *others = [read_folder(path) for path in paths]
     for other in others:
         assert pooled.manifest and other.manifest
-        if found := differences(pooled.manifest, other.manifest):
+        if found := pooled.manifest.differences(other.manifest):
             raise InputError(f"cannot pool {paths[0]} with {other.folders[0]}: {'; '.join(found)}")
-        if other.manifest.contest or other.manifest.gate:
+        if not isinstance(other.manifest.terms, StudyTerms):
             raise InputError("each comparison and gate has its own blocks; report them one by one")
-        merge(pooled.manifest, other.manifest)
-        known = {(run.spec, run.started_at) for run in pooled.runs + pooled.setbacks}
+        pooled.manifest = pooled.manifest.merged(other.manifest)
+        known = {(run.spec, run.started_at) for run in pooled.runs}
+        known |= {(setback.spec, setback.started_at) for setback in pooled.setbacks}
         pooled.runs += [run for run in other.runs if (run.spec, run.started_at) not in known]
-        pooled.setbacks += [r for r in other.setbacks if (r.spec, r.started_at) not in known]
+        pooled.setbacks += [s for s in other.setbacks if (s.spec, s.started_at) not in known]
         pooled.folders += other.folders
     return pooled
-
-
-def differences(old: Manifest, new: Manifest) -> list[str]:
-    """Every way in which runs under these two manifests would not be comparable."""
-
-    def facts(manifest: Manifest) -> dict[str, Any]:
-        code = {f"the code of {name}": value[:8] for name, value in manifest.code.items()}
-        sizes = {f"the size of {name}": value for name, value in manifest.sizes.items()}
-        command = "compare" if manifest.contest else "gate" if manifest.gate else "part1 or part2"
-        return (
-            {"the command": command}
-            | asdict(manifest.settings)
-            | asdict(manifest.platform)
-            | code
-            | sizes
-        )
-
-    before, now = facts(old), facts(new)
-    return [
-        f"{name} was {before[name]}, now {now[name]}"
-        for name in now
-        if before.get(name, now[name]) != now[name]
-    ]
-
-
-def merge(manifest: Manifest, addition: Manifest) -> None:
-    manifest.code |= addition.code
-    manifest.sizes |= addition.sizes
-    manifest.plans |= addition.plans
-    manifest.weights = manifest.weights or addition.weights
-    manifest.contest = addition.contest
-    manifest.gate = addition.gate

@@ -1,17 +1,14 @@
-"""What is recorded about a run and about the folder that holds it. docs/results-format.md."""
+"""What is recorded about a run. docs/results-format.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
-from harness.core.frame import DEFAULT_BUDGET_MS
+from harness.core.frame import MULTIPLIERS
 from harness.core.rng import seeded, uniform
 
-FORMAT_VERSION = 1
 BASE_SEED = 42
-WARMUP_FRAMES = 30
 
-Pacing = Literal["uncapped", "vsync"]
 T = TypeVar("T")
 
 
@@ -24,14 +21,23 @@ def shuffled(items: Sequence[T], seed: int = BASE_SEED) -> list[T]:
     return sorted(items, key=lambda _: uniform(rng))
 
 
+class Arm(NamedTuple):
+    workload: str
+    scheduler: str
+
+
 @dataclass(frozen=True)
 class RunSpec:
-    """A run's identity."""
+    """A run's place in its folder."""
 
     part: str
     workload: str
     scheduler: str
     rep: int
+
+    @property
+    def arm(self) -> Arm:
+        return Arm(self.workload, self.scheduler)
 
     def __str__(self) -> str:
         return f"{self.scheduler} on {self.workload}, repetition {self.rep + 1}"
@@ -39,7 +45,7 @@ class RunSpec:
 
 @dataclass(frozen=True)
 class Metrics:
-    """Figures over the frames after warm-up. The study's records lack those that may be None."""
+    """Figures over the frames after warm-up. None is a figure that was not recorded."""
 
     frames: int
     jank: float
@@ -51,6 +57,9 @@ class Metrics:
     switches_per_s: float | None = None
     longest_stall_ms: float | None = None
     overhead_ms: float | None = None
+    cost_ms: float | None = None
+    warmup_stall_ms: float | None = None
+    flicker: float = 0.0  # visible changes of level per vsync; format 1 was judged without them
 
 
 @dataclass(frozen=True)
@@ -73,12 +82,27 @@ class Health:
 
 
 @dataclass(frozen=True)
+class PageFacts:
+    """What the probe noticed besides the frames."""
+
+    console_errors: tuple[str, ...] = ()
+    fewest_pixels: int = 0  # of the largest canvas, over the run
+    most_pixels: int = 0
+    resting: float = 0.0  # the share of vsyncs for which it asked for no frame
+    quality_from: Literal["levels", "pixels", "unknown"] = "levels"
+    is_app: bool = False
+
+
+@dataclass(frozen=True)
 class Run:
+    """A good run. One from the simulator or from the study's files has little but its metrics."""
+
     spec: RunSpec
-    status: Literal["ok", "failed", "disturbed"] = "ok"
-    metrics: Metrics | None = None
+    metrics: Metrics
+    status: Literal["ok"] = "ok"
+    levels: tuple[float, ...] = MULTIPLIERS
+    page: PageFacts = PageFacts()
     shadow: dict[str, Confusion] = field(default_factory=dict)
-    cause: str | None = None
     started_at: str | None = None
     host: str | None = None
     health: Health | None = None
@@ -89,74 +113,18 @@ class Run:
     replay_mismatches: int | None = None
     frames_sha256: str | None = None
 
-
-@dataclass(frozen=True)
-class Settings:
-    """How every run in a folder is measured."""
-
-    duration_s: float = 60.0
-    pacing: Pacing = "uncapped"
-    budget_ms: float = DEFAULT_BUDGET_MS
-    cadence: Literal["frame", "idle"] = "frame"
-    throttle: float = 1.0
-    quick: bool = False
-    allow_busy: bool = False
-
-
-@dataclass(frozen=True)
-class Platform:
-    browser: str
-    flags: list[str]
-    system: str
-    cpu: str
-    cores: int
-
-
-@dataclass(frozen=True)
-class Plan:
-    workloads: list[str]
-    reps: int
-
-
-class Arm(NamedTuple):
-    workload: str
-    scheduler: str
-
-
-@dataclass(frozen=True)
-class Contest:
-    """The question that `compare` asks. With a `baseline`, only pairs that include it count."""
-
-    arms: list[Arm]
-    margin_pp: float
-    quality_weight: float
-    baseline: str | None = None
-
-
-@dataclass(frozen=True)
-class Gate:
-    """The question that `gate` asks."""
-
-    candidate: Arm
-    base: Arm | None
-    max_jank: float | None
-    min_quality: float | None
-    margin_pp: float
-    quality_margin_pp: float
-
     @property
-    def arms(self) -> list[Arm]:
-        return [self.candidate, self.base] if self.base else [self.candidate]
+    def period_ms(self) -> float | None:
+        return 1000 / self.refresh_hz if self.refresh_hz else None
 
 
-@dataclass
-class Manifest:
-    settings: Settings
-    platform: Platform
-    code: dict[str, str] = field(default_factory=dict)
-    plans: dict[str, Plan] = field(default_factory=dict)
-    sizes: dict[str, float] = field(default_factory=dict)
-    weights: str | None = None
-    contest: Contest | None = None
-    gate: Gate | None = None
-    version: int = FORMAT_VERSION
+@dataclass(frozen=True)
+class Setback:
+    """An attempt that gave no good run."""
+
+    spec: RunSpec
+    status: Literal["failed", "disturbed"]
+    cause: str | None = None
+    started_at: str | None = None
+    host: str | None = None
+    health: Health | None = None

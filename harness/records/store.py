@@ -1,6 +1,6 @@
 """Writing a result folder, so that a crash at any moment loses at most the run in flight."""
 
-import io
+import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -9,25 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 
 import filelock
-import numpy as np
 
-from harness.core.frame import SIGNAL_NAMES, Array
 from harness.errors import InputError
 from harness.files import digest, dump, naming, remove_drafts, write_atomically
+from harness.records.frames import Logs, pack
+from harness.records.manifest import MANIFEST, Manifest
 from harness.records.results import (
     FRAMES,
-    MANIFEST,
     RUNS,
     Results,
-    differences,
     frames_path,
     is_torn,
-    merge,
     read_folder,
+    screenshot_path,
 )
-from harness.records.runs import Manifest, Run
+from harness.records.runs import Run, Setback
 
-FRAMES_BYTES_PER_S = 2500  # twice what the study's workloads take
+log = logging.getLogger(__name__)
+
+FRAMES_BYTES_PER_S = 5000  # twice what the study's workloads take
 REPORT_BYTES = 3_000_000
 
 
@@ -43,7 +43,6 @@ class Store:
             self._mend_last_line()
             remove_drafts(folder)
             remove_drafts(folder / FRAMES)
-        self._places = {run.spec: place for place, run in enumerate(self.results.runs)}
 
     def _mend_last_line(self) -> None:
         with (self.folder / RUNS).open("a+b") as file:
@@ -54,10 +53,14 @@ class Store:
             else:
                 file.write(b"\n")
 
+    @property
+    def manifest(self) -> Manifest | None:
+        """None until the folder holds a run, since until then it binds to nothing."""
+        return self.results.manifest if self.results.runs else None
+
     def check(self, manifest: Manifest) -> None:
         """Refuse to go on if the folder's runs were measured in another way."""
-        stored = self.results.manifest
-        if stored and self.results.runs and (found := differences(stored, manifest)):
+        if self.manifest and (found := self.manifest.differences(manifest)):
             raise InputError(
                 f"{self.folder} holds runs that were measured differently: {'; '.join(found)}. "
                 "Choose another folder with --out."
@@ -74,31 +77,46 @@ class Store:
     def declare(self, manifest: Manifest) -> None:
         """Record what is about to be measured."""
         self.check(manifest)
-        if self.results.manifest and self.results.runs:
-            merge(self.results.manifest, manifest)
-        else:
-            self.results.manifest = manifest
-        write_atomically(self.folder / MANIFEST, dump(self.results.manifest, indent=2))
+        self._write(self.manifest.merged(manifest) if self.manifest else manifest)
 
-    def add(self, run: Run, frames: Array | None = None) -> None:
+    def note_fetched(self, files: dict[str, dict[str, str]]) -> None:
+        """Each run must have fetched the same content as the others under the same URL."""
+        assert self.results.manifest
+        latest = self.results.manifest.model_copy(update={"files": files})
+        if found := self.results.manifest.differences(latest):
+            raise InputError(f"a file changed while it was being measured: {found[0]}")
+        self._write(self.results.manifest.merged(latest))
+
+    def _write(self, manifest: Manifest) -> None:
+        if manifest != self.results.manifest:
+            write_atomically(self.folder / MANIFEST, dump(manifest, indent=2))
+        self.results.manifest = manifest
+
+    def add(self, run: Run, logs: Logs) -> None:
         """The frames reach the disk first: a line in runs.jsonl vouches for them."""
-        if frames is not None:
-            packed = io.BytesIO()
-            np.savez_compressed(packed, **dict(zip(SIGNAL_NAMES, frames.T, strict=True)))
-            write_atomically(frames_path(self.folder, run.spec), packed.getvalue())
-            run = replace(run, frames_sha256=digest(packed.getvalue()))
+        packed = pack(logs)
+        write_atomically(frames_path(self.folder, run.spec), packed)
+        run = replace(run, frames_sha256=digest(packed))
+        self._append(run)
+        self.results.runs[:] = [*(old for old in self.results.runs if old.spec != run.spec), run]
+        for setback in self.results.set_aside_slow_refresh():
+            log.info("%s: set aside (%s).", setback.spec, setback.cause)
+
+    def add_screenshot(self, workload: str, jpeg: bytes) -> None:
+        write_atomically(screenshot_path(self.folder, workload), jpeg)
+
+    def add_setback(self, setback: Setback) -> None:
+        self._append(setback)
+        self.results.setbacks.append(setback)
+
+    def _append(self, attempt: Run | Setback) -> None:
         try:
             with (self.folder / RUNS).open("ab") as file:
-                file.write(dump(run))
+                file.write(dump(attempt))
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
             raise naming(error, self.folder / RUNS) from error
-        if run.status == "ok":
-            place = self._places.setdefault(run.spec, len(self._places))
-            self.results.runs[place : place + 1] = [run]
-        else:
-            self.results.setbacks.append(run)
 
 
 @contextmanager

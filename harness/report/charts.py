@@ -20,7 +20,7 @@ from harness.judge.charts import Chart, Panel, Series
 from harness.judge.comparisons import Comparison
 from harness.judge.metrics import misses
 from harness.records.results import Results
-from harness.records.runs import WARMUP_FRAMES, Run
+from harness.records.runs import Arm, Run
 from harness.report.document import Section
 
 TIMELINE_FRAMES = 180
@@ -29,15 +29,13 @@ TIME_BINS = 12
 LONGEST_TITLE = 44
 TAIL_SHARES = np.geomspace(1, 1e-4, 60)
 
-Key = tuple[str, str]
-
 
 def _title(text: str) -> str:
     return text if len(text) <= LONGEST_TITLE else f"…{text[1 - LONGEST_TITLE :]}"
 
 
 def _by_workload(
-    series: dict[Key, Series], panel: Callable[[str, list[Series]], Panel]
+    series: dict[Arm, Series], panel: Callable[[str, list[Series]], Panel]
 ) -> list[Panel]:
     workloads = dict.fromkeys(workload for workload, _ in series)
     return [panel(_title(w), [s for key, s in series.items() if key[0] == w]) for w in workloads]
@@ -48,7 +46,7 @@ def trade_off(runs: Sequence[Run]) -> Chart:
         key: Series(key[1], 100 * values(members, "quality"), 100 * values(members, "jank"), "dots")
         for key, members in group(runs).items()
     }
-    if all(run.metrics and run.metrics.quality is not None for run in runs):
+    if all(run.metrics.quality is not None for run in runs):
         panels = _by_workload(dots, lambda w, s: Panel(w, "quality, %", "jank, %", s))
         return Chart("trade-off", "A dot is a run. Lower and further right is better.", panels)
     rows = {
@@ -89,18 +87,20 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
         intervals, counts, typical = [], np.zeros((4, TIME_BINS)), None
         median = np.median(values(members, "jank"))
         for run in sorted(members, key=lambda run: abs(values([run], "jank")[0] - median)):
-            period_ms = run.refresh_hz and 1000 / run.refresh_hz
+            period_ms = run.period_ms
             needed = INTERVAL_MS, LEVEL, STEP_MS if period_ms else MISSED
-            if (frames := results.frames(run, needed)) is None:
+            if (frames := results.seen_frames(run, needed)) is None:
                 continue
-            typical = results.frames(run) if typical is None else typical
+            if typical is None:
+                typical, levels = results.seen_frames(run), run.levels
             missed = misses(frames, period_ms)
             elapsed_s = np.cumsum(frames[:, INTERVAL_MS]) / 1000
-            quality = np.take(MULTIPLIERS, frames[:, LEVEL].astype(int))
-            amounts = missed, 1 + missed * bool(period_ms), quality, np.ones(len(frames))
+            quality = np.take(run.levels, frames[:, LEVEL].astype(int))
+            slots = 1 + missed if period_ms else np.ones(len(frames))
+            amounts = missed, slots, quality, np.ones(len(frames))
             bins = np.minimum(elapsed_s * TIME_BINS / elapsed_s[-1], TIME_BINS - 1).astype(int)
             counts += [np.bincount(bins, each, TIME_BINS) for each in amounts]
-            intervals.append(frames[WARMUP_FRAMES:, INTERVAL_MS].copy())
+            intervals.append(frames[-run.metrics.frames :, INTERVAL_MS].copy())
         if typical is None:
             continue
         deadline_ms = typical[-1, DEADLINE_MS]
@@ -111,7 +111,7 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
         jank, quality = 100 * counts[::2] / np.where(counts[1::2], counts[1::2], np.nan)
         janks[key] = Series(key[1], time_s, jank, "curve")
         qualities[key] = Series(key[1], time_s, quality, "curve")
-        timelines.append(_timeline(key, typical))
+        timelines.append(_timeline(key, typical, levels))
     if not tails:
         return []
     slower = "frames this slow or slower, %"
@@ -141,13 +141,13 @@ def frame_sections(results: Results, runs: Sequence[Run]) -> list[Section]:
     return [Section(title, [chart]) for title, chart in charts.items()]
 
 
-def _timeline(key: Key, frames: Array) -> Panel:
+def _timeline(key: Arm, frames: Array, levels: Sequence[float]) -> Panel:
     first = max(1, (len(frames) - TIMELINE_FRAMES) // 2)
     index = np.arange(first, min(first + TIMELINE_FRAMES, len(frames)))
-    series = [
-        Series(name, own, frames[own, COST_MS], "specks")
-        for level, name in enumerate(LEVEL_NAMES)
-        for own in [index[frames[index, LEVEL] == level]]
-    ]
+    names = LEVEL_NAMES if levels == MULTIPLIERS else [f"{share:.0%}" for share in levels]
+    series = []
+    for level, name in enumerate(names):
+        own = index[frames[index, LEVEL] == level]
+        series.append(Series(name, own, frames[own, COST_MS], "specks"))
     title = _title(f"{key[0]}, {key[1]}")
     return Panel(title, "frame", "cost, ms", series, y_mark=frames[-1, DEADLINE_MS])

@@ -4,9 +4,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from harness.judge.charts import Chart
-from harness.judge.statistics import Interval
+from harness.judge.intervals import Interval
 
 NONE = "–"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number with an interval, each already rounded. A spreadsheet gets them in three columns."""
+
+    value: str
+    low: str
+    high: str
+
+    def __str__(self) -> str:
+        return f"{self.value} [{self.low or NONE}, {self.high or NONE}]"
+
+
+Entry = str | Figure
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: str
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Only the page shows it."""
+
+    pictures: Sequence[Picture]
 
 
 @dataclass(frozen=True)
@@ -14,7 +42,7 @@ class Table:
     """The first `labels` columns, and the last `remarks`, are words; the rest are figures."""
 
     columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Sequence[Entry]]
     labels: int = 1
     remarks: int = 0
     caption: str = ""
@@ -23,10 +51,13 @@ class Table:
         return self.labels <= column < len(self.columns) - self.remarks
 
 
+Part = str | Table | Chart | Gallery
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[str | Table | Chart]
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
@@ -36,18 +67,30 @@ class Document:
     sections: list[Section]
     notes: list[str] = field(default_factory=list)
 
-    def parts(self) -> list[str | Table | Chart]:
+    def parts(self) -> list[Part]:
         return [part for section in self.sections for part in section.parts]
 
 
-def number(value: float | None, form: str, interval: Interval | None = None) -> str:
+Ends = tuple[float | None, float | None]
+
+
+def number(value: float | None, form: str, interval: Ends | None = None, unit: str = "") -> Entry:
+    """`form` is a format such as "+.2f". What rounds to zero gets no minus sign."""
+    form = "+z" + form[1:] if form.startswith("+") else "z" + form
+
+    def text(figure: float | None) -> str:
+        return "" if figure is None else f"{figure:{form}}{unit}"
+
     if value is None:
         return NONE
-    bounds = f" [{interval[0]:{form}}, {interval[1]:{form}}]" if interval else ""
-    return f"{value:{form}}{bounds}"
+    if interval is None or interval == (None, None):
+        return text(value)
+    return Figure(text(value), text(interval[0]), text(interval[1]))
 
 
-def percent(value: float | None, digits: int = 2, interval: Interval | None = None) -> str:
-    """A fraction in percent, for a column whose heading carries the sign."""
+def percent(
+    value: float | None, digits: int = 2, interval: Interval | None = None, unit: str = ""
+) -> Entry:
+    """A fraction in percent. Without a `unit`, the column's heading carries the sign."""
     scaled = interval and (100 * interval[0], 100 * interval[1])
-    return number(None if value is None else 100 * value, f".{digits}f", scaled)
+    return number(None if value is None else 100 * value, f".{digits}f", scaled, unit)

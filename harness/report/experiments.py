@@ -5,14 +5,14 @@ from typing import Any
 
 from harness.judge.charts import Chart
 from harness.judge.findings import Estimate, Result, Row, Share
-from harness.report.document import NONE, Document, Section, Table, number, percent
+from harness.report.document import NONE, Document, Entry, Section, Table, number, percent
 from harness.study.experiments.lab import Lab
 
 
 def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:
     captions = {
         "seed": f"Seed {lab.seed}",
-        "seeds": "Over seeds: means with 95% intervals",
+        "seeds": "Over seeds: means with the study's percentile bootstrap intervals",
         "b0": "B0",
     }
     verdict = ""
@@ -53,10 +53,10 @@ def _words(key: str) -> str:
     }.get(key, key.replace("_", " ").capitalize())
 
 
-def _text(value: Any) -> str:
+def _text(value: Any) -> Entry:
     figure, interval = (value.mean, value.ci) if isinstance(value, Estimate) else (value, None)
     if isinstance(figure, Share):
-        return percent(figure, 2, interval).replace(" [", "% [") + "%" * (interval is None)
+        return percent(figure, 2, interval, "%")
     if isinstance(figure, float):
         return number(figure, "g" if figure == round(figure, 2) else ".4f", interval)
     return NONE if figure is None else str(figure)

@@ -1,5 +1,6 @@
 """A document as one HTML file that needs nothing else."""
 
+import base64
 from urllib.parse import quote
 
 import jinja2
@@ -7,7 +8,7 @@ import jinja2
 from harness.files import PAGE
 from harness.judge.charts import Chart
 from harness.report import plots
-from harness.report.document import Document, Table
+from harness.report.document import Document, Gallery, Table
 from harness.report.spreadsheet import csv_name, csv_text
 
 
@@ -21,6 +22,8 @@ def html(document: Document) -> str:
     )
     environment.tests["table"] = lambda part: isinstance(part, Table)
     environment.tests["chart"] = lambda part: isinstance(part, Chart)
+    environment.tests["gallery"] = lambda part: isinstance(part, Gallery)
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     return environment.get_template("report.html").render(
         document=document,
         theme=(PAGE / "theme.css").read_text(encoding="utf-8"),

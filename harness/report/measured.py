@@ -1,67 +1,57 @@
 """The report on a result folder: the study's parts, a comparison, or a gate."""
 
-from itertools import groupby
+from collections.abc import Sequence
 
+from harness.judge.contest import ContestVerdict
+from harness.judge.gate import GateVerdict
+from harness.judge.question import RunHealth, Verdict
+from harness.records.manifest import Manifest, Settings
 from harness.records.results import Results
-from harness.records.runs import Manifest
+from harness.records.runs import Run
+from harness.records.terms import ContestTerms, GateTerms, StudyTerms
 from harness.report.charts import differences, frame_sections, trade_off
-from harness.report.document import Document, Section, Table, number, percent
-from harness.report.tables import jank_table, timing_table
-from harness.study.drift import Drift
-from harness.study.summary import RunHealth, Summary, comparable_runs
+from harness.report.document import Document, Entry, Gallery, Picture, Section, Table, number
+from harness.report.study import comparison_sections, drift_section, shadow_section
+from harness.report.tables import TYPICAL, jank_table, timing_table
+from harness.study.question import StudyVerdict
+
+BOOTSTRAP = (
+    "Means over runs, with the study's percentile bootstrap intervals. They are nominally 95%, and "
+    "cover less on a few runs. The published figures are Haksung Lee's (2026)."
+)
 
 
-def measured_document(summary: Summary, results: Results) -> Document:
-    runs, manifest = comparable_runs(results), summary.manifest
-    intervals = "Means over runs, with 95% bootstrap intervals."
-    if any(cell.published_jank is not None for cell in summary.cells):
-        intervals += " The published figures are Haksung Lee's (2026)."
+def measured_document(verdict: Verdict, results: Results, runs: Sequence[Run]) -> Document:
+    """`runs` are those behind the verdict's cells."""
+    intervals, appendix = TYPICAL, []
+    match verdict:
+        case GateVerdict():
+            title, findings = "Gate", _gate_sections(verdict, results)
+        case ContestVerdict():
+            title, findings = "Which scheduler to ship", _contest_sections(verdict)
+        case StudyVerdict():
+            title, findings, intervals = "The study's runs", comparison_sections(verdict), BOOTSTRAP
+            if verdict.shadow:
+                appendix.append(shadow_section(verdict))
+            if verdict.drift:
+                appendix.append(drift_section(verdict.drift))
     sections = [
-        Section("Jank and quality", [trade_off(runs), jank_table(summary.cells), intervals])
+        Section("Jank and quality", [trade_off(runs), jank_table(verdict.cells), intervals])
     ]
-    if (chart := differences(summary.comparisons)).panels:
+    if (chart := differences(verdict.comparisons)).panels:
         sections.append(Section("Differences", [chart]))
-    if manifest and manifest.gate:
-        title, tests = "Gate", [_gate_section(summary)]
-    elif manifest and manifest.contest:
-        title, tests = "Which scheduler to ship", [_contest_section(summary)]
-    else:
-        title, tests = "The study's runs", _study_sections(summary)
-    sections += [*tests, Section("Frame times", [timing_table(summary.cells)])]
-    sections += frame_sections(results, runs)
-    if summary.shadow:
-        sections.append(_shadow_section(summary))
-    if summary.drift:
-        sections.append(drift_section(summary.drift))
-    sections.append(_provenance(summary.health, manifest))
-    return Document(title, summary.verdict, sections, summary.notes)
+    sections += [*findings, Section("Frame times", [timing_table(verdict.cells)])]
+    sections += [*frame_sections(results, runs), *appendix]
+    sections.append(_provenance(verdict.health, verdict.manifest))
+    return Document(title, verdict.verdict, sections, verdict.notes)
 
 
-def _study_sections(summary: Summary) -> list[Section]:
-    sections = []
-    for (label, a, b), members in groupby(summary.comparisons, lambda c: (c.label, c.a, c.b)):
-        comparisons = list(members)
-        rows = [
-            [
-                c.workload,
-                number(c.jank_diff_pp, "+.2f", c.jank_diff_ci_pp),
-                number(c.quality_diff_pp, "+.1f", c.quality_diff_ci_pp),
-                number(c.u, "g"),
-                number(c.p, ".3g"),
-                number(c.d, ".2f"),
-                {True: f"GO: {c.winner} wins", False: "NO-GO", None: "no verdict"}[c.go],
-            ]
-            for c in comparisons
-        ]
-        columns = ["Workload", "Jank, points", "Quality, points", "U", "p", "d", "Gate"]
-        verdicts = [f"{c.workload}: {c.verdict}" for c in comparisons if c.go is not False]
-        sections.append(Section(f"{label}: {a} minus {b}", [Table(columns, rows, 1, 1), *verdicts]))
-    return sections
-
-
-def _contest_section(summary: Summary) -> Section:
-    assert summary.manifest and summary.manifest.contest
-    rows = [
+def _contest_sections(verdict: ContestVerdict) -> list[Section]:
+    assert verdict.manifest and isinstance(verdict.manifest.terms, ContestTerms)
+    terms = verdict.manifest.terms
+    if not verdict.comparisons:
+        return []
+    rows: list[list[Entry]] = [
         [
             c.workload,
             c.a,
@@ -69,52 +59,52 @@ def _contest_section(summary: Summary) -> Section:
             str(c.blocks),
             number(c.jank_diff_pp, "+.1f", c.jank_diff_ci_pp),
             number(c.quality_diff_pp, "+.1f", c.quality_diff_ci_pp),
+            number(c.switches_diff_per_min, "+.0f"),
             number(c.loss_diff_pp, "+.1f", c.loss_diff_ci_pp),
-            str(c.outcome),
+            c.outcome,
         ]
-        for c in summary.comparisons
+        for c in verdict.comparisons
     ]
-    table = Table(["Workload", "A", "B", "Blocks", "Jank", "Quality", "Loss", "A is"], rows, 3, 1)
+    columns = ["Workload", "A", "B", "Blocks", "Jank", "Quality", "Changes/min", "Loss", "A is"]
+    has_flicker = verdict.manifest.version > 1 and verdict.manifest.settings.pacing == "vsync"
+    flicker = ", plus a missed vsync for each visible change of level," if has_flicker else ""
     meaning = (
-        f"A minus B, in points. The loss is jank minus {summary.manifest.contest.quality_weight:g} "
-        "times quality, and it decides. Its intervals hold jointly at 95%, at every look."
+        f"A minus B, in points, over the blocks that both ran. The loss is jank{flicker} minus "
+        f"{terms.quality_weight:g} times quality, and it decides. Its intervals hold jointly at "
+        "95%, at every look, for the typical block."
     )
-    return Section("Comparisons", [table, meaning])
+    return [Section("Comparisons", [Table(columns, rows, 3, 1), meaning])]
 
 
-def _gate_section(summary: Summary) -> Section:
-    rows = [
-        [c.name, number(c.value_pp, ".2f", c.ci_pp), f"{c.bound} {c.limit_pp:g}", c.verdict]
-        for c in summary.checks
-    ]
-    return Section("Checks", [Table(["Check", "Found, points", "Limit", "Verdict"], rows, 1, 2)])
-
-
-def _shadow_section(summary: Summary) -> Section:
-    rows = [
-        [s.workload, s.scheduler, percent(s.precision, 1), percent(s.recall, 1)]
-        for s in summary.shadow
-    ]
-    table = Table(["Workload", "Scheduler", "Precision %", "Recall %"], rows, labels=2)
-    meaning = "How well reduce or degrade foretold a miss while another scheduler had control."
-    return Section("Shadow scores", [table, meaning])
-
-
-def drift_section(drift: Drift) -> Section:
-    columns = ["Workload", "Part 1", "Part 2", "Band, points", "Outliers", "Verdict"]
-    rows = [
+def _gate_sections(verdict: GateVerdict, results: Results) -> list[Section]:
+    assert verdict.manifest and isinstance(verdict.manifest.terms, GateTerms)
+    terms = verdict.manifest.terms
+    rows: list[list[Entry]] = [
         [
-            row.workload,
-            f"{percent(row.part1_jank)} / {percent(row.part1_quality, 1)}",
-            f"{percent(row.part2_jank)} / {percent(row.part2_quality, 1)}",
-            f"±{percent(row.band)}",
-            str(row.outliers),
-            row.verdict,
+            c.name,
+            str(c.n),
+            number(c.value, ".2f", c.ci),
+            f"{c.bound} {c.limit:g}{c.unit}",
+            c.verdict,
         ]
-        for row in drift.workloads
+        for c in verdict.checks
     ]
-    meaning = "B1's jank % / quality % in each part."
-    return Section(f"Drift gate: {drift.verdict}", [Table(columns, rows, remarks=1), meaning])
+    meaning = (
+        "The mean over runs, with bounds on the median run. A check is decided once the mean and "
+        "a bound are on the same side of its limit. As a claim about the median run, a pass or a "
+        "failure is wrong at most 5% of the time."
+    )
+    table = Table(["Check", "Runs", "Found", "Limit", "Verdict"], rows, 1, 2)
+    sections = [Section("Checks", [table, meaning])]
+    roles = dict(zip((arm.workload for arm in terms.arms), ("This version", "Base"), strict=False))
+    pictures = [
+        Picture(f"{role}: {workload}" if len(roles) > 1 else workload, jpeg)
+        for workload, role in roles.items()
+        if (jpeg := results.screenshot(workload))
+    ]
+    if pictures:
+        sections.append(Section("What was drawn", [Gallery(pictures)]))
+    return sections
 
 
 def _provenance(health: RunHealth, manifest: Manifest | None) -> Section:
@@ -125,18 +115,34 @@ def _provenance(health: RunHealth, manifest: Manifest | None) -> Section:
     if manifest:
         settings, platform = manifest.settings, manifest.platform
         machine = f", {platform.cpu}, {platform.cores} cores" if platform.cores else ""
+        renderer = f" Renderer: {platform.renderer}." if platform.renderer else ""
         pacing = f"vsync at {health.refresh_hz:.1f} Hz" if health.refresh_hz else settings.pacing
-        extras = [f"CPU throttled {settings.throttle:g} times"] * (settings.throttle > 1)
-        extras += ["SGD steps in idle callbacks"] * (settings.cadence == "idle")
-        extras += ["other work on the machine allowed"] * settings.allow_busy
-        extras += [f"pretrained weights from {manifest.weights}"] * bool(manifest.weights)
+        conditions = [pacing, *_conditions(settings)]
+        if isinstance(manifest.terms, StudyTerms) and manifest.terms.weights:
+            conditions.append(f"pretrained weights from {manifest.terms.weights}")
         lines += [
-            f"{platform.browser} on {platform.system}{machine}.",
-            f"Runs of {settings.duration_s:g} s; {'; '.join([pacing, *extras])}.",
+            f"{platform.browser} on {platform.system}{machine}.{renderer}",
+            f"Runs of {settings.duration_s:g} s; {'; '.join(conditions)}.",
             f"The harness added {health.harness_s or 0:.2f} s to a run (median). Replayed in "
             f"Python, {health.replay_mismatches} of the page's decisions came out differently.",
         ]
-        sizes = [f"{name} at size {size:g}" for name, size in manifest.sizes.items()]
-        hashes = [f"{name} {value[:8]}" for name, value in manifest.code.items()]
-        lines.append(f"Code: {', '.join(hashes + sizes)}.")
+        code = [f"{name} {value[:8]}" for name, value in manifest.code.items()]
+        code += [f"{len(files)} files fetched of {name}" for name, files in manifest.files.items()]
+        code += [f"{name} at size {size:g}" for name, size in manifest.sizes.items()]
+        lines.append(f"Code: {', '.join(code)}.")
     return Section("Run health and provenance", lines)
+
+
+def _conditions(settings: Settings) -> list[str]:
+    width, height = settings.viewport or (0, 0)
+    applies = {
+        f"as a {settings.device}": settings.device,
+        f"viewport {width}x{height}": settings.viewport,
+        f"pixel ratio {settings.dpr}": settings.dpr,
+        "headed": settings.headed,
+        f"steered by {settings.script}": settings.script,
+        f"CPU throttled {settings.throttle:g} times": settings.throttle > 1,
+        "SGD steps in idle callbacks": settings.cadence == "idle",
+        "other work on the machine allowed": settings.allow_busy,
+    }
+    return [text for text, is_so in applies.items() if is_so]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.judge.cells import Cell, cell_with_intervals, group
+from harness.judge.cells import Cell, cells_of
 from harness.judge.comparisons import Comparison, compare_pair
 from harness.records.runs import Run
 from harness.report.document import Document, Section
-from harness.report.tables import jank_table, timing_table
+from harness.report.tables import TYPICAL, jank_table, timing_table
 from harness.sim.engine import Conditions
 
 
@@ -25,7 +25,7 @@ def summarise_simulation(runs: Sequence[Run], conditions: Conditions) -> Simulat
     base = "b1" if "b1" in names else names[0]
     return Simulated(
         conditions,
-        [cell_with_intervals(members) for members in group(runs).values()],
+        cells_of(runs),
         [c for name in names if name != base for c in compare_pair(runs, name, base)],
     )
 
@@ -35,7 +35,7 @@ def simulation_document(result: Simulated) -> Document:
     pacing = f"vsync at {c.refresh_hz:g} Hz" if c.refresh_hz else f"a budget of {c.budget_ms:g} ms"
     setting = (
         f"{c.frames:,} frames a run, {pacing}, overhead {c.overhead_ms:g} ± {c.noise_ms:g} ms, "
-        f"levels 1 / {c.reduce:g} / {c.degrade:g}. Means over runs, with 95% bootstrap intervals."
+        f"levels 1 / {c.reduce:g} / {c.degrade:g}. {TYPICAL}"
     )
     sections = [
         Section("Frame times", [timing_table(result.cells)]),

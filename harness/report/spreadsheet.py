@@ -4,10 +4,9 @@ import csv
 import io
 import re
 
-from harness.report.document import NONE, Document, Table
+from harness.report.document import NONE, Document, Entry, Figure, Table
 
 _NUMBER = r"[-+]?(?:[\d.]+(?:e[-+]\d+)?|inf)"
-_ESTIMATE = re.compile(rf"({_NUMBER})(%?) \[({_NUMBER}), ({_NUMBER})\]")
 
 
 def csv_files(document: Document) -> dict[str, str]:
@@ -28,16 +27,21 @@ def csv_text(table: Table) -> str:
     """A figure with an interval becomes three columns."""
     columns = []
     for index, name in enumerate(table.columns):
-        cells = ["" if row[index] == NONE else row[index] for row in table.rows]
-        found = [_ESTIMATE.fullmatch(cell) if table.is_figure(index) else None for cell in cells]
-        columns.append(
-            [name, *(m[1] + m[2] if m else c for m, c in zip(found, cells, strict=True))]
-        )
-        for end, group in (("low", 3), ("high", 4)) if any(found) else ():
-            columns.append([f"{name} {end}", *(m[group] + m[2] if m else "" for m in found)])
+        cells = [row[index] for row in table.rows]
+        columns.append([name, *(_value(cell) for cell in cells)])
+        if any(isinstance(cell, Figure) for cell in cells):
+            figures = [cell if isinstance(cell, Figure) else Figure("", "", "") for cell in cells]
+            columns.append([f"{name} low", *(figure.low for figure in figures)])
+            columns.append([f"{name} high", *(figure.high for figure in figures)])
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in zip(*columns, strict=True))
     return out.getvalue()
+
+
+def _value(cell: Entry) -> str:
+    if isinstance(cell, Figure):
+        return cell.value
+    return "" if cell == NONE else cell
 
 
 def _inert(cell: str) -> str:

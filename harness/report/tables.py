@@ -3,26 +3,29 @@
 from collections.abc import Sequence
 
 from harness.judge.cells import Cell
-from harness.report.document import Table, number, percent
+from harness.report.document import Entry, Table, number, percent
+
+TYPICAL = "Means over runs, with 95% intervals for the median run."
 
 
 def jank_table(cells: Sequence[Cell]) -> Table:
-    published = any(cell.published_jank is not None for cell in cells)
-    return Table(
-        ["Workload", "Scheduler", "Runs", "Jank %", "Quality %", *["Published jank %"] * published],
+    columns = ["Workload", "Scheduler", "Runs", "Jank %", "Quality %", "Changes/min"]
+    rows: list[list[Entry]] = [
         [
-            [
-                cell.workload,
-                cell.scheduler,
-                str(cell.n),
-                percent(cell.jank, 2, cell.jank_ci),
-                percent(cell.quality, 1),
-                *[percent(cell.published_jank)] * published,
-            ]
-            for cell in cells
-        ],
-        labels=2,
-    )
+            cell.workload,
+            cell.scheduler,
+            str(cell.n),
+            percent(cell.jank, 2, cell.jank_ci),
+            percent(cell.quality, 1),
+            number(cell.switches_per_min, ".0f"),
+        ]
+        for cell in cells
+    ]
+    if any(cell.published_jank is not None for cell in cells):
+        columns.append("Published jank %")
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(percent(cell.published_jank))
+    return Table(columns, rows, labels=2)
 
 
 def timing_table(cells: Sequence[Cell]) -> Table:
@@ -33,7 +36,8 @@ def timing_table(cells: Sequence[Cell]) -> Table:
             "Mean dt ms",
             "p95 ms",
             "Longest ms",
-            "Switches/s",
+            "Longest in warm-up",
+            "Cost ms",
             "Overhead ms",
         ],
         [
@@ -43,7 +47,8 @@ def timing_table(cells: Sequence[Cell]) -> Table:
                 number(cell.mean_dt_ms, ".2f", cell.mean_dt_ci),
                 number(cell.p95_ms, ".1f", cell.p95_ci),
                 number(cell.longest_stall_ms, ".1f"),
-                number(cell.switches_per_s, ".1f"),
+                number(cell.warmup_stall_ms, ".1f"),
+                number(cell.cost_ms, ".2f"),
                 number(cell.overhead_ms, ".2f"),
             ]
             for cell in cells

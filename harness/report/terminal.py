@@ -5,7 +5,6 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from harness.judge.charts import Chart
 from harness.report.document import Document, Table
 
 PIPED_WIDTH = 200
@@ -17,7 +16,7 @@ def rich_table(table: Table) -> RichTable:
         justify = "right" if table.is_figure(index) else "left"
         out.add_column(Text(name), justify=justify, overflow="fold")  # type: ignore[arg-type]
     for row in table.rows:
-        out.add_row(*map(Text, row))
+        out.add_row(*(Text(str(cell)) for cell in row))
     return out
 
 
@@ -28,7 +27,7 @@ def show(document: Document) -> None:
         console.width = PIPED_WIDTH
     console.print(document.title, style="bold underline")
     for section in document.sections:
-        if all(isinstance(part, Chart) for part in section.parts):
+        if not any(isinstance(part, str | Table) for part in section.parts):
             continue
         console.print(f"\n{section.title}", style="bold")
         for part in section.parts:

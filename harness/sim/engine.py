@@ -21,9 +21,10 @@ from harness.core.display import new_display
 from harness.core.frame import CORES, DEFAULT_BUDGET_MS, MULTIPLIERS, SIGNALS, Array
 from harness.core.ladder import Options, check_levels, new_briefing, takes_any_ladder
 from harness.core.rng import seeded
+from harness.core.score import WARMUP_FRAMES
 from harness.errors import InputError
 from harness.judge.metrics import Tally
-from harness.records.runs import WARMUP_FRAMES, Metrics, Run, RunSpec, seed_for
+from harness.records.runs import Metrics, Run, RunSpec, seed_for
 from harness.sim.binding import bound
 from harness.sim.kernels import TRUTHS, Showing, World, run_on_screen, run_uncapped
 
@@ -175,7 +176,8 @@ class Simulation:
         return np.concatenate(list(self.chunks()))
 
     def metrics(self) -> Metrics:
-        tally = Tally(self.conditions.period_ms, self.conditions.multipliers)
+        options = self.conditions.options
+        tally = Tally(self.conditions.period_ms, options.levels, seamless=options.seamless)
         for chunk in self.chunks():
             tally.add(chunk)
         return tally.metrics()

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from harness.catalogue.schedulers import find_scheduler
 from harness.catalogue.workloads import find_workload
-from harness.core.frame import DECIDE_MS, DEFAULT_BUDGET_MS, Array
-from harness.errors import MeasurementError
-from harness.judge.metrics import Tally
-from harness.measure.job import make_job
+from harness.core.frame import DECIDE_MS, DEFAULT_BUDGET_MS
+from harness.core.score import WARMUP_FRAMES
+from harness.measure.attempts import trial
+from harness.measure.job import Measured, make_job
 from harness.measure.rig import Rig, open_rig
 from harness.measure.speed import decision_us
-from harness.records.runs import BASE_SEED, WARMUP_FRAMES, Platform, Settings
+from harness.records.manifest import Platform, Settings
+from harness.records.runs import BASE_SEED
 
 LARGEST_COST_SHARE = 0.3
 MOST_JANK = 0.03
@@ -38,13 +39,14 @@ class Diagnosis:
 
 
 def diagnose(duration_s: float) -> Diagnosis:
-    with open_rig("uncapped") as rig:
+    settings = Settings(duration_s, allow_busy=True)
+    with open_rig(settings) as rig:
         platform = rig.platform()
         noise = rig.disturbance()
-        baseline = Tally(None).add(_frames(rig, "b0", "constant", duration_s)).metrics()
-        frames = _frames(rig, "predictor", "sawtooth", duration_s)
-        hot_us = decision_us(rig, find_scheduler("predictor"), frames)
-    in_loop_us = float(frames[WARMUP_FRAMES:, DECIDE_MS].mean() * 1000)
+        baseline = _run(rig, "b0", "constant").metrics(settings)
+        told, seen = _run(rig, "predictor", "sawtooth").logs
+        hot_us = decision_us(rig, find_scheduler("predictor"), told)
+    in_loop_us = float(seen[WARMUP_FRAMES:, DECIDE_MS].mean() * 1000)
     limit_us = LARGEST_COST_SHARE * DEFAULT_BUDGET_MS * 1000
     overhead_ms = baseline.overhead_ms or 0.0
     checks = [
@@ -74,10 +76,6 @@ def diagnose(duration_s: float) -> Diagnosis:
     )
 
 
-def _frames(rig: Rig, scheduler: str, workload: str, duration_s: float) -> Array:
-    settings = Settings(duration_s, allow_busy=True)
-    job = make_job(find_scheduler(scheduler), find_workload(workload), BASE_SEED, settings)
-    outcome = rig.measure(job)
-    if outcome.frames is None:
-        raise MeasurementError(outcome.cause)
-    return outcome.frames
+def _run(rig: Rig, scheduler: str, workload: str) -> Measured:
+    job = make_job(find_scheduler(scheduler), find_workload(workload), BASE_SEED, rig.settings)
+    return trial(job, rig)

@@ -1,6 +1,7 @@
 """The study's two plans."""
 
-from harness.records.runs import Plan, RunSpec, shuffled
+from harness.records.runs import RunSpec, shuffled
+from harness.records.terms import Plan
 
 STUDY_SCHEDULERS = ("b0", "b1", "predictor", "pretrained-online", "pretrained-frozen")
 STUDY_REPS = 10

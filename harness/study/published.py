@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from harness.errors import InputError
 from harness.files import read_text
 from harness.records.documents import parse
-from harness.records.runs import Confusion, Metrics, Run, RunSpec
+from harness.records.runs import Confusion, Metrics, Run, RunSpec, Setback
 from harness.study.plans import STUDY_SCHEDULERS
 
 _JANK_PERCENT = {
@@ -53,8 +53,8 @@ class _Finished(_Attempt):
     confusion: dict[str, Confusion] = {}
 
 
-def read_study_records(paths: Sequence[Path]) -> list[Run]:
-    runs: list[Run] = []
+def read_study_records(paths: Sequence[Path]) -> list[Run | Setback]:
+    runs: list[Run | Setback] = []
     durations_s: list[float] = []
     for path in paths:
         for number, line in enumerate(read_text(path, LIMIT_MB).split("\n"), 1):
@@ -64,12 +64,12 @@ def read_study_records(paths: Sequence[Path]) -> list[Run]:
             attempt = parse(_Attempt, line, where)
             row = parse(_Finished, line, where) if attempt.status == "ok" else None
             if row is None or row.frame_count == 0:
-                runs.append(Run(attempt.spec(), "failed", started_at=attempt.started_at))
+                runs.append(Setback(attempt.spec(), "failed", started_at=attempt.started_at))
                 continue
             durations_s.append(row.duration_ms / 1000)
             metrics = Metrics(row.frame_count, row.jank_rate, row.mean_dt, row.p95, row.p99)
             shadow = {name.lower(): counts for name, counts in row.confusion.items()}
-            runs.append(Run(row.spec(), "ok", metrics, shadow, started_at=row.started_at))
+            runs.append(Run(row.spec(), metrics, shadow=shadow, started_at=row.started_at))
     if durations_s and max(durations_s) > 1.1 * min(durations_s):
         raise InputError(
             f"runs of {min(durations_s):.0f} s and of {max(durations_s):.0f} s cannot be pooled"

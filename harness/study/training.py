@@ -26,11 +26,12 @@ from harness.core.network import (
     parameters,
 )
 from harness.core.rng import peek, seeded, skip
+from harness.core.score import WARMUP_FRAMES
 from harness.core.weights import Weights
 from harness.errors import InputError
 from harness.files import digest
 from harness.records.results import Results
-from harness.records.runs import BASE_SEED, WARMUP_FRAMES, Run
+from harness.records.runs import BASE_SEED, Run
 from harness.sim.replay import features_of
 
 PRETRAIN_EPOCHS = 5

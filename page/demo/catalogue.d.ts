@@ -21,5 +21,7 @@ interface WeightBlock {
 interface Figures {
   jank: number;
   quality: number;
+  changesPerMin: number;
+  loss: number;
   p95Ms: number;
 }

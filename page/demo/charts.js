@@ -4,6 +4,16 @@ export const CHART_FRAMES = 240;
 const LEVEL_COLOURS = ["--full", "--reduce", "--degrade"];
 
 /**
+ * Which of the three colours a level has: the best, the lowest, or any between them.
+ * @param {number} level
+ * @param {number} levels
+ */
+export function shadeOf(level, levels) {
+  if (level === 0) return 0;
+  return level === levels - 1 ? 2 : 1;
+}
+
+/**
  * Clears a canvas, at its size on the screen.
  * @param {HTMLCanvasElement} canvas
  */
@@ -32,8 +42,9 @@ function begin(canvas) {
  * @param {HTMLCanvasElement} canvas
  * @param {import("../probe/log.js").FrameLog} log
  * @param {number} budgetMs
+ * @param {number} levels
  */
-export function drawFrames(canvas, log, budgetMs) {
+export function drawFrames(canvas, log, budgetMs, levels) {
   const { pen, width, height, ink } = begin(canvas);
   const [left, top, bottom] = [46, 16, height - 46];
   const tickMs = budgetMs > 12 ? 10 : 5;
@@ -55,17 +66,17 @@ export function drawFrames(canvas, log, budgetMs) {
   pen.textAlign = "center";
   pen.fillText(String(CHART_FRAMES / 2), (left + width) / 2, height - 8);
 
-  LEVEL_COLOURS.forEach((colour, level) => {
-    ink(colour);
+  for (let level = 0; level < levels; level++) {
+    ink(LEVEL_COLOURS[shadeOf(level, levels)]);
     for (let i = Math.max(0, first); i < log.length; i++) {
       if (log.get(i, LEVEL) !== level) continue;
       const x = Math.round(left + (i - first) * step);
       const wide = Math.round(left + (i + 1 - first) * step) - x;
       const high = Math.round(y(log.get(i, COST_MS)));
       pen.fillRect(x, high, wide, bottom - high);
-      pen.fillRect(x, bottom + 6 + 5 * level, wide, 6);
+      pen.fillRect(x, bottom + 6 + (10 * level) / (levels - 1), wide, 6);
     }
-  });
+  }
   ink("--miss");
   for (let i = Math.max(0, first); i < log.length; i++) {
     if (log.get(i, MISSED) > 0) pen.fillText("▼", left + (i - first) * step, 7);

@@ -1,5 +1,6 @@
 // Live figures, from a log of frames.
-import { INTERVAL_MS, LEVEL, MISSED, QUALITY } from "../core.js";
+import { INTERVAL_MS, LEVEL, MISSED } from "../core.js";
+import { loss, QUALITY_WEIGHT, share_of_slots } from "../score.js";
 
 const BINS_PER_MS = 10;
 const BINS = 2500;
@@ -10,12 +11,16 @@ export class Totals {
   frames = 0;
   missed = 0;
   quality = 0;
+  changes = 0;
+  elapsedMs = 0;
 
   /**
    * @param {import("../probe/log.js").FrameLog} log
    * @param {number} first
+   * @param {import("../runtime/scheduler.js").Scheduler["options"]} options
    */
-  constructor(log, first) {
+  constructor(log, first, options) {
+    this.options = options;
     this.log = log;
     this.first = Math.max(0, first);
   }
@@ -26,25 +31,33 @@ export class Totals {
     for (let i = this.first + this.frames; i < log.length; i++) {
       intervals[Math.min(BINS - 1, Math.round(log.get(i, INTERVAL_MS) * BINS_PER_MS))]++;
       this.missed += log.get(i, MISSED);
-      this.quality += QUALITY[log.get(i, LEVEL)];
+      this.quality += this.options.levels[log.get(i, LEVEL)];
+      if (i > this.first && log.get(i, LEVEL) !== log.get(i - 1, LEVEL)) this.changes++;
+      this.elapsedMs += log.get(i, INTERVAL_MS);
       this.frames++;
     }
     let bin = 0;
     for (let seen = intervals[0]; seen < 0.95 * this.frames; seen += intervals[bin]) bin++;
+    const share = (/** @type {number} */ count) =>
+      this.frames ? share_of_slots(count, this.frames, this.missed, true) : NaN;
+    const [jank, quality] = [share(this.missed), this.quality / this.frames];
     return {
-      jank: this.missed / (this.missed + this.frames),
-      quality: this.quality / this.frames,
+      jank,
+      quality,
+      changesPerMin: (60_000 * this.changes) / this.elapsedMs,
+      loss: loss(jank, share(this.options.seamless ? 0 : this.changes), quality, QUALITY_WEIGHT),
       p95Ms: bin / BINS_PER_MS,
     };
   }
 }
 
 /** @param {Figures} figures */
-export function inWords({ jank, quality, p95Ms }) {
-  if (Number.isNaN(jank)) return ["–", "–", "–"];
+export function inWords({ jank, quality, changesPerMin, p95Ms }) {
+  if (Number.isNaN(jank)) return ["–", "–", "–", "–"];
   return [
     `${(100 * jank).toFixed(1)}%`,
     `${(100 * quality).toFixed(0)}%`,
+    changesPerMin.toFixed(0),
     `${p95Ms.toFixed(1)} ms`,
   ];
 }

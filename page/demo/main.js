@@ -1,13 +1,13 @@
 // Wires the controls to a player.
+import { idlePeriodMs } from "../probe/period.js";
 import { Player } from "./player.js";
 import { toCsv } from "./recording.js";
 import { currentLoad, readSettings, writeSettings } from "./settings.js";
 import { element, fillRow, View } from "./view.js";
 
-const QUALITY_WEIGHT = 0.1;
-
 /** @type {Catalogue} */
 const catalogue = await (await fetch("catalogue.json")).json();
+const periodMs = idlePeriodMs(true);
 const scenery = /** @type {Entry} */ (catalogue.workloads.find((w) => w.name === "particles"));
 
 /** @type {View | undefined} */
@@ -62,12 +62,12 @@ async function reset() {
   const stage = document.createElement("div");
   stage.style.height = "100%";
   element("stage").replaceChildren(stage);
-  element("module").href = scheduler.url;
+  element("module").href = new URL(scheduler.url, location.href);
   element("status").textContent = tour
     ? `Turn ${tour.results.length + 1} of ${catalogue.schedulers.length}: ${scheduler.name}`
     : "";
   try {
-    const player = await Player.create(scheduler, workload, scenery, stage);
+    const player = await Player.create(scheduler, workload, scenery, stage, await periodMs);
     if (turn !== resets) return;
     view = new View(player, catalogue.blocks);
     setLoad();
@@ -89,10 +89,9 @@ function endTour() {
 
 /** @param {(Figures & { name: string })[]} results */
 function showRanking(results) {
-  const loss = (/** @type {Figures} */ f) => f.jank - QUALITY_WEIGHT * f.quality;
   const body = element("ranking").tBodies[0];
   body.replaceChildren();
-  for (const [place, result] of results.toSorted((a, b) => loss(a) - loss(b)).entries()) {
+  for (const [place, result] of results.toSorted((a, b) => a.loss - b.loss).entries()) {
     const row = body.insertRow();
     row.insertCell().textContent = `${place + 1}. ${result.name}`;
     fillRow(row, result);
@@ -114,7 +113,9 @@ function toggleTour() {
 
 function offerFrames() {
   URL.revokeObjectURL(element("frames").href);
-  const csv = new Blob([view ? toCsv(view.player.log) : ""], { type: "text/csv" });
+  const csv = new Blob([view ? toCsv(view.player.log, view.player.scheduler.options.levels) : ""], {
+    type: "text/csv",
+  });
   element("frames").href = URL.createObjectURL(csv);
 }
 

@@ -1,8 +1,9 @@
 // One scheduler on one workload, which can be stopped and continued.
 import { MISSED } from "../core.js";
 import { FrameLog } from "../probe/log.js";
+import { now, Recorder } from "../probe/recorder.js";
 import { watchPage } from "../runtime/sensors.js";
-import { loadScheduler, loadWorkload, runLoop } from "../workloads/loop.js";
+import { ladderOf, loadScheduler, loadWorkload, runLoop } from "../workloads/loop.js";
 import { Totals } from "./figures.js";
 
 const RENDERED_SIZE = 5;
@@ -15,7 +16,6 @@ let loads = 0;
 
 export class Player {
   log = new FrameLog();
-  overall = new Totals(this.log, 0);
   load = 1;
   spikeFrames = 0;
   elapsedMs = 0;
@@ -27,8 +27,11 @@ export class Player {
   /**
    * @param {import("../runtime/scheduler.js").Scheduler} scheduler
    * @param {[Workload, (load: number) => number][]} layers each with its size at a given load
+   * @param {number} periodMs
    */
-  constructor(scheduler, layers) {
+  constructor(scheduler, layers, periodMs) {
+    this.periodMs = periodMs;
+    this.overall = new Totals(this.log, 0, scheduler.options);
     this.scheduler = scheduler;
     this.layers = layers;
     /** @type {any} */
@@ -43,16 +46,18 @@ export class Player {
    * @param {Entry} workload
    * @param {Entry} scenery
    * @param {HTMLElement} stage
+   * @param {number} periodMs
    */
-  static async create(scheduler, workload, scenery, stage) {
+  static async create(scheduler, workload, scenery, stage, periodMs) {
     // The query makes each import a new module, with none of an earlier turn's state.
     const fresh = (/** @type {Entry} */ { url }) => `${url}?${loads++}`;
     const open = (/** @type {Entry} */ entry) => loadWorkload(fresh(entry), stage, { seed: 42 });
     const factor = workload.kind === "rendered" ? RENDERED_SIZE : 1;
     /** @type {Player["layers"]} */
     const layers = [[await open(workload), (load) => factor * load]];
+    const options = { sense, ...ladderOf(layers[0][0]) };
     if (workload.kind === "synthetic") layers.push([await open(scenery), () => SCENERY_SIZE]);
-    return new Player(await loadScheduler(fresh(scheduler), { sense }), layers);
+    return new Player(await loadScheduler(fresh(scheduler), options), layers, periodMs);
   }
 
   spike() {
@@ -71,21 +76,35 @@ export class Player {
     const loop = ++this.#loop;
     const startMs = this.elapsedMs;
     let believed = 0.5;
-    const draw = this.#draw.bind(this);
-    return runLoop(this.scheduler, { draw }, (tick, level) => {
-      if (loop !== this.#loop) return false;
-      const { frame } = this.scheduler;
-      // The first interval spans the pause before it.
-      if (tick.index > 0) {
-        this.log.add(frame);
-        const likelihood = frame[MISSED] > 0 ? believed : 1 - believed;
-        this.loss += 0.01 * (-Math.log(Math.max(likelihood, 1e-7)) - this.loss);
-      }
-      believed = this.network?.p[0] ?? believed;
-      this.elapsedMs = startMs + tick.timeMs;
-      onFrame(level);
-      return true;
-    });
+    const recorder = new Recorder(this.periodMs, true);
+    /** @param {number} timestamp */
+    const next = (timestamp) => {
+      recorder.tick(timestamp);
+      recorder.level = this.scheduler.next(timestamp);
+      return recorder.level;
+    };
+    /** @type {Workload["draw"]} */
+    const draw = (level, tick) => {
+      recorder.decideMs = now() - recorder.startMs; // with the charts, so that DRAW_MS has neither
+      this.#draw(level, tick);
+      recorder.drawnMs = now();
+    };
+    return runLoop(
+      Object.create(this.scheduler, { next: { value: next } }),
+      { draw },
+      (tick, level) => {
+        if (loop !== this.#loop) return false;
+        if (tick.index > 0) {
+          this.log.add(recorder.row);
+          const likelihood = recorder.row[MISSED] > 0 ? believed : 1 - believed;
+          this.loss += 0.01 * (-Math.log(Math.max(likelihood, 1e-7)) - this.loss);
+        }
+        believed = this.network?.p[0] ?? believed;
+        this.elapsedMs = startMs + tick.timeMs;
+        onFrame(level);
+        return true;
+      },
+    );
   }
 
   /** @type {Workload["draw"]} */

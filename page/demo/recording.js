@@ -1,5 +1,5 @@
 // A log of frames as a CSV, with what each would have cost at full quality, which a replay needs.
-import { COST_MS, DRAW_MS, INTERVAL_MS, LEVEL, MISSED, QUALITY } from "../core.js";
+import { COST_MS, DRAW_MS, INTERVAL_MS, LEVEL, MISSED } from "../core.js";
 
 /** @param {number[]} values */
 function median(values) {
@@ -11,9 +11,10 @@ function median(values) {
  * change of level. The frames next to a change are skipped: noise in the one before may have caused
  * it, and the one after pays for redrawing the level's label.
  * @param {import("../probe/log.js").FrameLog} log
+ * @param {readonly number[]} levels
  */
-function fixedCostMs(log) {
-  const share = (/** @type {number} */ i) => QUALITY[log.get(i, LEVEL)];
+function fixedCostMs(log, levels) {
+  const share = (/** @type {number} */ i) => levels[log.get(i, LEVEL)];
   const solutions = [];
   const outsideDraw = [];
   for (let i = 2; i < log.length - 1; i++) {
@@ -27,14 +28,17 @@ function fixedCostMs(log) {
   return Math.max(0, Math.min(median(solutions), median(outsideDraw)));
 }
 
-/** @param {import("../probe/log.js").FrameLog} log */
-export function toCsv(log) {
-  const fixedMs = fixedCostMs(log);
+/**
+ * @param {import("../probe/log.js").FrameLog} log
+ * @param {readonly number[]} levels
+ */
+export function toCsv(log, levels) {
+  const fixedMs = fixedCostMs(log, levels);
   const lines = ["frame_ms,cost_ms,interval_ms,level,missed"];
   for (let i = 0; i < log.length; i++) {
     const row = [COST_MS, INTERVAL_MS, LEVEL, MISSED].map((signal) => log.get(i, signal));
     const [costMs, , level] = row;
-    const shedMs = Math.max(0, costMs - fixedMs) * (1 / QUALITY[level] - 1);
+    const shedMs = Math.max(0, costMs - fixedMs) * (1 / levels[level] - 1);
     lines.push([(costMs + shedMs).toFixed(3), ...row].join());
   }
   return `${lines.join("\n")}\n`;

@@ -33,5 +33,5 @@ export function writeSettings() {
     load: String(currentLoad()),
     turn: element("turn").value,
   });
-  history.replaceState(null, "", `?${query}`);
+  history.replaceState(null, "", `${location.pathname}?${query}`);
 }

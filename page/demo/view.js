@@ -1,6 +1,6 @@
 // Shows a player's state. It runs a few times a second, and keeps count of its own cost.
-import { BUDGET_MS, LEVEL_NAMES } from "../core.js";
-import { CHART_FRAMES, drawFrames, drawWeights } from "./charts.js";
+import { LEVEL_NAMES } from "../core.js";
+import { CHART_FRAMES, drawFrames, drawWeights, shadeOf } from "./charts.js";
 import { inWords, Totals } from "./figures.js";
 
 const CHART_EVERY = 6;
@@ -45,8 +45,13 @@ export class View {
     else if (length % FIGURES_EVERY === 2) this.#showFigures();
     else if (length % FIGURES_EVERY === 16) this.#showNetwork();
     if (level !== this.level) {
-      this.level = element("level").dataset.level = level;
-      element("level").textContent = LEVEL_NAMES[level];
+      const { levels } = this.player.scheduler.options;
+      this.level = level;
+      element("level").dataset.level = shadeOf(level, levels.length);
+      element("level").textContent =
+        levels.length === LEVEL_NAMES.length
+          ? LEVEL_NAMES[level]
+          : `level ${level}: ${(100 * levels[level]).toFixed(0)}%`;
     }
     this.spentMs += performance.now() - startMs;
   }
@@ -58,15 +63,18 @@ export class View {
   }
 
   #showChart() {
-    const { log, scheduler } = this.player;
-    drawFrames(element("chart"), log, scheduler.frame[BUDGET_MS] || 1000 / 60);
+    const { log, scheduler, periodMs } = this.player;
+    drawFrames(element("chart"), log, periodMs, scheduler.options.levels.length);
   }
 
   #showFigures() {
-    const { log, overall, scheduler } = this.player;
-    fillRow(element("recent"), new Totals(log, log.length - CHART_FRAMES).figures());
+    const { log, overall, scheduler, periodMs } = this.player;
+    fillRow(
+      element("recent"),
+      new Totals(log, log.length - CHART_FRAMES, scheduler.options).figures(),
+    );
     fillRow(element("overall"), overall.figures());
-    const hz = (1000 / scheduler.frame[BUDGET_MS]).toFixed(0);
+    const hz = (1000 / periodMs).toFixed(0);
     const cost = (this.spentMs / log.length).toFixed(2);
     element("facts").textContent = log.length
       ? `${hz} Hz display · ${log.length} frames · charts ${cost} ms a frame`

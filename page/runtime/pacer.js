@@ -28,6 +28,8 @@ const REASONS = { [NO_GAIN]: "no-gain", [REST]: "rest" };
 
 /** @type {typeof import("./scheduler.js").createScheduler} */
 export function createScheduler(given = {}) {
+  // Under the harness, the scheduler that is being measured takes this one's place.
+  if (globalThis.tempoHandover) return globalThis.tempoHandover(given, createScheduler);
   const options = resolveOptions(given);
   const { levels, seamless, targetFps, vsync } = options;
   const { budgetMs, onChange, sense = watchPage?.() } = given;

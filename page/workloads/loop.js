@@ -1,32 +1,16 @@
-// The frame loop of both the measuring page and the demo.
-import { DECIDE_MS, DRAW_MS } from "../core.js";
+// The frame loop of workload modules, on the measuring stage and in the demo.
+import { describeError } from "../probe/errors.js";
 
 /** An error, with the part of the page that raised it. */
 export class Fault extends Error {
   /**
-   * @param {"scheduler" | "workload" | "pacing"} source
+   * @param {Culprit} source
    * @param {unknown} cause
    */
   constructor(source, cause) {
-    const place = cause instanceof Error ? /([^/\s]+:\d+):\d+\)?$/m.exec(cause.stack ?? "") : null;
-    super(place ? `${cause} (at ${place[1]})` : String(cause));
+    super(describeError(cause));
     this.source = source;
   }
-}
-
-/**
- * Returns a function that changes one pixel. Uncapped Chromium falls back to 60 Hz after a frame
- * that paints nothing, and a canvas is the cheapest paint that we found.
- * @param {HTMLCanvasElement} canvas
- */
-export function blinker(canvas) {
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  let lit = false;
-  return () => {
-    lit = !lit;
-    context.fillStyle = lit ? "#fff" : "#000";
-    context.fillRect(0, 0, 1, 1);
-  };
 }
 
 /**
@@ -37,7 +21,7 @@ export function blinker(canvas) {
  * @returns {Promise<void>}
  */
 export function runLoop(scheduler, workload, onFrame) {
-  const { frame, announce } = scheduler;
+  const { announce } = scheduler;
   const tick = { index: 0, timeMs: 0, quality: 1, size: 1, announce };
   let firstMs = 0;
   return new Promise((resolve, reject) => {
@@ -45,18 +29,13 @@ export function runLoop(scheduler, workload, onFrame) {
     function step(timestamp) {
       let drawing = false;
       try {
-        const startMs = performance.now();
         const level = scheduler.next(timestamp);
-        const decidedMs = performance.now();
         if (tick.index === 0) firstMs = timestamp;
         tick.timeMs = timestamp - firstMs;
         tick.quality = scheduler.quality;
         if (!onFrame(tick, level)) return resolve();
         drawing = true;
-        const drawMs = performance.now();
         workload.draw(level, tick);
-        frame[DRAW_MS] = Math.round((performance.now() - drawMs) * 1000) / 1000;
-        frame[DECIDE_MS] = Math.round((decidedMs - startMs) * 1000) / 1000;
         tick.index++;
         requestAnimationFrame(step);
       } catch (error) {
@@ -68,15 +47,18 @@ export function runLoop(scheduler, workload, onFrame) {
 }
 
 /**
- * Imports a workload and lets it set itself up.
+ * Imports a workload and lets it set itself up. Paths such as "./a.png" then start from its folder.
  * @param {string} url
  * @param {HTMLElement} stage
  * @param {SetupOptions} options
  * @returns {Promise<Workload>}
  */
 export async function loadWorkload(url, stage, options) {
+  const base = document.querySelector("base") ?? document.createElement("base");
+  base.href = new URL(url, location.href).href;
+  document.head.prepend(base);
   try {
-    const workload = await import(new URL(url, document.baseURI).href);
+    const workload = await import(base.href);
     if (typeof workload.draw !== "function") throw "the module must export draw(level, tick)";
     await workload.setup?.(stage, options);
     return workload;
@@ -86,13 +68,19 @@ export async function loadWorkload(url, stage, options) {
 }
 
 /**
+ * The scheduler's options that a workload declares.
+ * @param {Workload} workload
+ */
+export const ladderOf = ({ levels, seamless }) => ({ levels, seamless });
+
+/**
  * @param {string} url
  * @param {import("../runtime/scheduler.js").Options} options
  * @returns {Promise<import("../runtime/scheduler.js").Scheduler>}
  */
 export async function loadScheduler(url, options) {
   try {
-    return (await import(new URL(url, document.baseURI).href)).createScheduler(options);
+    return (await import(new URL(url, location.href).href)).createScheduler(options);
   } catch (error) {
     throw new Fault("scheduler", error);
   }

@@ -6,13 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness import api
 from harness.core import frame as f
+from harness.core.score import step_on_grid
+from harness.judge.intervals import difference_interval
 from harness.judge.metrics import Tally, confusion
-from harness.judge.statistics import cohens_d, difference_interval, mann_whitney
+from harness.judge.statistics import cohens_d, mann_whitney
 from harness.records.results import Results
+from harness.records.runs import RunSpec, Setback
 from harness.study.drift import drift_gate
-from harness.study.summary import summarise
-from tests.support import made_up_run, made_up_runs, simulation
+from tests.support import made_up_runs, simulation, summarise
 
 samples = st.lists(st.integers(0, 8), min_size=4, max_size=12).map(lambda v: np.array(v) / 100)
 
@@ -75,6 +78,8 @@ def test_the_drift_gate(later, verdict):
     runs += made_up_runs("pretrained-frozen", [0.1] * 5, part="part2")
     assert drift_gate(runs).verdict == verdict
     assert bool(summarise(Results(runs)).comparisons) == (verdict != "STOP")
+    [comparison] = api.compare(Results(runs), "b1", "pretrained-frozen")
+    assert comparison.verdict.startswith("No verdict: the drift") == (verdict == "STOP")
 
 
 def study(count):
@@ -97,7 +102,51 @@ def test_too_few_runs_give_no_interval_and_no_verdict():
 
 def test_only_failures_that_were_never_made_good_withhold_the_verdict():
     def failures(reps):
-        return [replace(made_up_run("b1", rep, 0), status="failed", metrics=None) for rep in reps]
+        return [Setback(RunSpec("part1", "w", "b1", rep), "failed") for rep in reps]
 
     assert summarise(Results(study(10), failures([0, 1, 2]))).comparisons[0].winner == "b1"
     assert "2 of 22 runs failed" in summarise(Results(study(10), failures([10, 11]))).verdict
+
+
+def test_a_replay_mismatch_withholds_every_verdict():
+    first, *others = study(10)
+    results = Results([replace(first, replay_mismatches=1), *others])
+    assert "came out differently" in summarise(results).verdict
+    assert api.compare(results, "b1", "predictor")[0].winner is None
+
+
+def intervals(*milliseconds):
+    frames = np.zeros((len(milliseconds), f.SIGNALS))
+    frames[:, f.INTERVAL_MS] = frames[:, f.STEP_MS] = milliseconds
+    return frames
+
+
+def test_warm_up_ends_after_half_a_second_and_its_stall_is_kept():
+    frames = intervals(0, *[100] * 28, *[20] * 60)
+    metrics = Tally(20).add(frames[:3]).add(frames[3:]).metrics()
+    assert (metrics.frames, metrics.missed, metrics.warmup_stall_ms) == (83, 23 * 4, 100)
+    assert Tally(20, warmup_limit_ms=math.inf).add(frames).metrics().jank == 0
+
+
+@pytest.mark.parametrize(
+    ("period_ms", "seamless", "flicker"), [(10, False, 0.3), (10, True, 0), (None, False, 0)]
+)
+def test_only_a_visible_change_of_level_is_flicker(period_ms, seamless, flicker):
+    frames = intervals(*[10] * 40)
+    frames[[33, 34, 39], f.LEVEL] = 1
+    assert Tally(period_ms, seamless=seamless).add(frames).metrics().flicker == flicker
+
+
+@pytest.mark.parametrize(
+    ("steps_ms", "jank"),
+    [
+        pytest.param([16.7, 16.6, 33.4], 0.25, id="Chromium"),
+        pytest.param([17, 16, 17, 33], 0.2, id="a 1 ms clock"),
+        pytest.param([14, 19, 16, 18, 16], 0, id="WebKit, idle"),
+        pytest.param([20, 21, 19], 1 / 6, id="WebKit, 20 ms of work"),
+    ],
+)
+def test_missed_vsyncs_are_counted_under_any_timestamps(steps_ms, jank):
+    lateness = np.zeros(1)
+    on_grid = [step_on_grid(lateness, ms, 1000 / 60) for ms in steps_ms * 200]
+    assert Tally(1000 / 60).add(intervals(*on_grid)).metrics().jank == pytest.approx(jank, abs=0.01)

@@ -42,7 +42,7 @@ def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tm
 
 def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     address, workers = cluster
-    (tmp_path / "mine.js").write_text('export { draw } from "./inner.js";')
+    (tmp_path / "mine.js").write_text("export const { draw } = await import(`./${'in'}ner.js`);")
     (tmp_path / "inner.js").write_text("export function draw() {}")
     plan = "part1 --duration 0.7 --reps 2 --workloads mine.js --allow-busy --json --out ."
     process = spawn(*plan.split(), "--cluster", address, cwd=tmp_path)
@@ -56,6 +56,7 @@ def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     busy.kill()
     out, err = process.communicate()
     assert (process.returncode, "Lost the worker" in err) == (0, True)
+    assert "Sending inner.js\nSending mine.js" in err
     assert [cell["n"] for cell in json.loads(out)["cells"]] == [2, 2, 2]
     reps = [row["spec"]["rep"] for row in rows(tmp_path) if row["host"]]
     assert reps in ([0, 0, 0, 1, 1, 1], [1, 1, 1, 0, 0, 0])

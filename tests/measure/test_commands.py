@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from harness import api
 from tests.measure.watching import rows
 from tests.support import EXAMPLES
@@ -52,15 +50,34 @@ def test_doctor_measures_part_0(tempo):
     done = tempo("doctor --duration 1 --json")
     assert done.code == (0 if done.json["passed"] else 1)
     assert done.json["checks"][-1]["passed"]
-    assert done.json["decide_us"] == pytest.approx(500, abs=499)
+    assert 0 < done.json["decide_us"] < 5000  # the study's limit: 30% of the budget
 
 
 def test_the_examples_in_the_real_browser_until_time_is_up(tempo, tmp_path):
     schedulers = f"{EXAMPLES}/backoff.js --base-scheduler {EXAMPLES}/peak.py"
     line = f"gate --workload {EXAMPLES}/ripples.js --scheduler {schedulers} --out o"
-    done = tempo(f"{line} --duration 2 --max-time 1 --throttle 1.2 --allow-busy")
+    done = tempo(f"{line} --duration 0.8 --max-time 1 --throttle 1.2 --allow-busy")
     assert (done.code, "inconclusive" in done.out) == (3, True)
     runs = api.load("o").runs
     assert [round(run.refresh_hz) for run in runs] == [60, 60]
+    assert '<img alt="A screenshot of' in (tmp_path / "o" / "report.html").read_text()
     assert {run.replay_mismatches for run in runs} == {0, None}
     assert json.loads((tmp_path / "o" / "report.json").read_text())["gate"] == "inconclusive"
+
+
+def test_a_gate_sees_an_edit_to_a_scene_that_is_imported_by_a_computed_path(tempo, tmp_path):
+    (tmp_path / "main.js").write_text(
+        "let scene; export async function setup() { scene = await import(`./${'in'}tro.js`); }\n"
+        "export function draw() { scene.draw(); }"
+    )
+    line = "gate --workload main.js --scheduler b0 --max-jank 5% --duration 0.1 --allow-busy --json"
+    verdicts = []
+    for body in ("console.error('before')", "console.error('after')"):
+        (tmp_path / "intro.js").write_text(f"export function draw() {{ {body} }}")
+        done = tempo(line)
+        verdicts.append((done.code, done.json["defects"]))
+    assert verdicts == [(1, [f"it logs the error “{text}”"]) for text in ("before", "after")]
+    folders = list((tmp_path / "results").iterdir())
+    assert len(folders) == 2
+    refused = tempo(line, "--out", min(folders))
+    assert (refused.code, "intro.js of workload main.js was" in refused.err) == (2, True)

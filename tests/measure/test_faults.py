@@ -6,6 +6,7 @@ import signal
 import psutil
 
 from harness.measure.rig import Rig, open_rig
+from harness.records.manifest import Settings
 from harness.records.store import open_store
 from tests.measure.watching import alive, rows, wait_for
 
@@ -54,7 +55,7 @@ def test_what_can_be_checked_is_refused_before_any_run(tempo, tmp_path):
     (tmp_path / "nan.json").write_text(json.dumps({"weights": [float("nan")] * 353}))
     (tmp_path / "short.json").write_text(json.dumps({"weights": [0] * 352}))
     for line, cause in {
-        "part1 --out file/folder": "file/folder: Not a directory",
+        "part1 --out file/folder": "file is not a folder",
         "part2 --weights nan.json": "finite",
         "part2 --weights short.json": "353",
     }.items():
@@ -81,6 +82,6 @@ def test_a_browser_that_stays_capped_stops_the_run(tempo, tmp_path, chromium_pat
 
 
 def test_two_harnesses_do_not_measure_at_once(tempo):
-    with open_rig("uncapped"):
+    with open_rig(Settings()):
         done = tempo("part1")
     assert (done.code, "another harness is measuring" in done.err) == (4, True)

@@ -1,4 +1,4 @@
-"""Watching a harness from outside its process."""
+"""Making jobs for a rig, and watching a harness from outside its process."""
 
 import contextlib
 import json
@@ -6,8 +6,28 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
+
+from harness.catalogue.apps import find_subjects
+from harness.catalogue.schedulers import find_scheduler
+from harness.core.score import WARMUP_MS
+from harness.measure.job import make_job
+from harness.records.manifest import Settings
+
+BUSY = "const end = performance.now() + 25; while (performance.now() < end);"
+ON_VSYNC = Settings(1.0, "vsync", allow_busy=True, warmup_ms=WARMUP_MS)
+
+
+def job(scheduler, workload, size=1.0, sense_all=False, **settings):
+    found = scheduler and find_scheduler(str(scheduler)), *find_subjects([str(workload)])
+    made = make_job(*found, 42, replace(ON_VSYNC, **settings))
+    return replace(made, size=size, sense_all=sense_all)
+
+
+def measure(rig, *arguments, **options):
+    return rig.measure(job(*arguments, **options))
 
 
 def rows(folder):

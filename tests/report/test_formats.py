@@ -1,12 +1,12 @@
 import csv
 
-from harness.records.runs import Plan
+from harness.records.frames import Logs
 from harness.records.store import open_store
+from harness.records.terms import Plan, StudyTerms
 from harness.report.folder import write_report
 from harness.report.measured import measured_document
 from harness.report.terminal import show
-from harness.study.summary import summarise
-from tests.support import made_up_runs, manifest, simulation
+from tests.support import made_up_runs, manifest, simulation, summarise
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "[/bold]|$x^$"]
 
@@ -14,13 +14,13 @@ NAMES = ["<script>alert(1)</script>", "=1+1", "[/bold]|$x^$"]
 def written_report(folder):
     frames = simulation("b1", frames=300).frames()
     with open_store(folder) as store:
-        store.declare(manifest(plans={"part1": Plan(NAMES, 4)}))
+        store.declare(manifest(terms=StudyTerms({"part1": Plan(NAMES, 4)})))
         for name in NAMES:
             for scheduler, jank in (("b1", 0.01), ("predictor", 0.05)):
                 for run in made_up_runs(scheduler, [jank, jank, jank, 2 * jank], workload=name):
-                    store.add(run, frames)
+                    store.add(run, Logs(frames, frames))
     summary = summarise(store.results)
-    document = measured_document(summary, store.results)
+    document = measured_document(summary, store.results, store.results.runs)
     return summary, document, write_report(folder, summary, document).as_uri()
 
 

@@ -40,11 +40,11 @@ def run_experiments(names: Sequence[str], lab: Lab) -> dict[str, Result]:
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    from harness.judge.statistics import mean_interval  # scipy.stats is slow to import
+    from harness.study.bootstrap import percentile_bootstrap  # scipy.stats is slow to import
 
     kind = Share if isinstance(values[0], Share) else float
     array = np.array(values, dtype=np.float64)
-    return Estimate(kind(array.mean()), mean_interval(array), min(values), max(values))
+    return Estimate(kind(array.mean()), percentile_bootstrap(array), min(values), max(values))
 
 
 def estimates(tables: Sequence[list[Row]]) -> list[Row]:

@@ -6,10 +6,9 @@ import platform
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from harness.errors import MeasurementError
-from harness.records.runs import Pacing, Platform
+from harness.records.manifest import Pacing
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +32,8 @@ FLAGS: dict[Pacing, list[str]] = {
         "--disable-gpu-vsync",
         "--disable-gpu",
     ],
-    "vsync": [*NO_THROTTLING],
+    # Without this, headless Chromium draws in software even beside a GPU.
+    "vsync": [*NO_THROTTLING, "--enable-gpu"],
 }
 
 
@@ -64,16 +64,3 @@ def find_chromium(playwrights: str) -> str:
 
 def _installed(playwrights: str) -> str | None:
     return next(filter(None, map(shutil.which, (*PROGRAMS, playwrights))), None)
-
-
-def describe_platform(browser_version: str, pacing: Pacing) -> Platform:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    models = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
-    return Platform(
-        browser=f"Chromium {browser_version}",
-        flags=FLAGS[pacing],
-        system=f"{platform.system()} {platform.machine()}",
-        cpu=models[0] if models else platform.processor(),
-        cores=os.cpu_count() or 1,
-    )
