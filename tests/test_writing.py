@@ -182,7 +182,7 @@ def test_notes_in_a_result_folder_without_a_ledger_are_kept(measured, name):
 )
 def test_a_command_refuses_before_its_work(tempo, tmp_path, monkeypatch, line, name):
     for work in (
-        "sim.engine.run_cases",
+        "sim.cases.run_cases",
         "sim.leaderboard.leaderboard",
         "study.experiments.lab.run_experiments",
         "stored.read_results",

@@ -1,10 +1,12 @@
 """Finds a workload by its name or its file."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from harness.catalogue.names import distinct, join_options, split_list, split_options
+from harness.catalogue.situations import Situation
 from harness.core import workloads as core
 from harness.core.frame import Array
 from harness.errors import InputError
@@ -23,6 +25,8 @@ SYNTHETIC = {
 }
 RENDERED = {name: PAGE / "workloads" / f"{name}.js" for name in ("particles", "list", "layers")}
 RECORDING_OPTIONS = ("column", "process", "scale")
+FAMILY = "family:"  # and the name of a family of situations
+SNIFFED_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,40 @@ class Workload:
 def find_workloads(names: str | Iterable[str], **options: str | float | None) -> list[Workload]:
     """The options apply to every recording that does not set them itself."""
     found = distinct([find_workload(name, **options) for name in split_list(names)])
-    given = [key for key, value in options.items() if value is not None]
-    if given and all(workload.recording_ms is None for workload in found):
-        raise InputError(f"--{given[0]} is for recordings, and none of the workloads is one")
+    refuse_unused(options, found)
     return found
+
+
+def refuse_unused(options: dict[str, str | float | None], workloads: Iterable[Workload]) -> None:
+    given = [key for key, value in options.items() if value is not None]
+    if given and all(workload.recording_ms is None for workload in workloads):
+        raise InputError(f"--{given[0]} is for recordings, and none of the workloads is one")
+
+
+def is_situation(text: str) -> bool:
+    """Whether this names a family of situations, or a JSON file that is not a recording but one."""
+    name, _ = split_options(text)
+    if name.lower().startswith(FAMILY):
+        return True
+    if name.lower() in (*SYNTHETIC, *RENDERED) or not Path(name).is_file():
+        return False
+    with Path(name).open(encoding="utf-8-sig", errors="replace") as file:
+        head = file.read(SNIFFED_BYTES)
+    first_key = re.match(r'\s*\{\s*"([^"]*)"', head)
+    if not first_key:
+        return False
+    has_stage = re.search(r'"(main|gpu)"\s*:\s*\{\s*"(work|fixed)_ms"', head)
+    return first_key[1] in [field.name for field in fields(Situation)] or bool(has_stage)
 
 
 def find_workload(text: str, **options: str | float | None) -> Workload:
     name, typed = split_options(text)
     path = Path(name)
+    if is_situation(text):
+        raise InputError(
+            f"{name} describes a simulated display, so it cannot run in the browser; "
+            "give it to `simulate` or `leaderboard`"
+        )
     if name.lower() in SYNTHETIC:
         workload = Workload(name.lower(), SYNTHETIC[name.lower()])
     elif name.lower() in RENDERED:

@@ -9,8 +9,9 @@ def catalogue(json: Json = False) -> None:
     from harness.catalogue.built_in import BUILT_IN
     from harness.catalogue.names import join_options
     from harness.catalogue.schedulers import find_scheduler
-    from harness.catalogue.workloads import RENDERED, SYNTHETIC
+    from harness.catalogue.workloads import FAMILY, RENDERED, SYNTHETIC
     from harness.report.document import Document, Section, Table
+    from harness.sim.families import FAMILIES
 
     schedulers = {name: find_scheduler(name).settable() for name in BUILT_IN}
     rows = [
@@ -18,6 +19,7 @@ def catalogue(json: Json = False) -> None:
         for name, options in schedulers.items()
     ]
     kinds = {"synthetic": list(SYNTHETIC), "rendered": list(RENDERED)}
+    kinds["situations"] = [FAMILY + name for name in FAMILIES]
     sections = [
         Section(
             "Schedulers", [Table(["Name", "Options, to write after the name"], rows, labels=2)]

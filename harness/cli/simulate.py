@@ -14,7 +14,6 @@ from harness.cli.common import (
     Scale,
     Schedulers,
     WeightsFile,
-    Workloads,
     ranged,
 )
 from harness.cli.output import publish
@@ -23,13 +22,21 @@ from harness.errors import InputError
 
 def simulate(
     schedulers: Schedulers = "b0,b1,predictor,always-reduce,always-degrade,oracle",
-    workloads: Workloads = ALL_FOUR,
+    workloads: Annotated[
+        str, typer.Option(help="Names, recordings, situations' .json files, or family:moving.")
+    ] = ALL_FOUR,
     frames: Annotated[int, typer.Option(help="Frames in a run.", max=10**12)] = 3600,
-    reps: Annotated[int, typer.Option(help="Runs per cell, each with its own seed.")] = 10,
+    reps: Annotated[int, typer.Option(help="Runs per cell, or situations of a family.")] = 10,
     overhead: Annotated[float, typer.Option(help="Milliseconds added to every frame.")] = 0.0,
     noise: Annotated[float, typer.Option(help="The overhead's standard deviation, in ms.")] = 0.0,
     reduce: Annotated[float, typer.Option(help="The share of the work done at reduce.")] = 0.7,
     degrade: Annotated[float, typer.Option(help="The share done at degrade.")] = 0.35,
+    levels: Annotated[
+        str | None, typer.Option(help="A ladder of 2 to 16 shares, best first, such as 1,0.6,0.3.")
+    ] = None,
+    seamless: Annotated[
+        bool | None, typer.Option(help="Whether a change of level goes unseen; so when uncapped.")
+    ] = None,
     budget: Annotated[float, typer.Option(help="The frame budget in ms, when uncapped.")] = 16.67,
     pacing: Annotated[
         Literal["uncapped", "vsync"] | None,
@@ -47,12 +54,13 @@ def simulate(
     cluster: ClusterAddress = None,
     json: Json = False,
 ) -> None:
-    """Run schedulers on workloads on an ideal clock, with no browser."""
+    """Run schedulers on an ideal clock or a simulated display, with no browser."""
     from harness.catalogue.schedulers import find_schedulers
-    from harness.catalogue.workloads import find_workloads
+    from harness.catalogue.workloads import Workload
     from harness.report.simulation import simulation_document, summarise_simulation
-    from harness.sim import engine
+    from harness.sim.cases import all_cases, find_loads, run_cases
     from harness.sim.cluster import simulate_on
+    from harness.sim.engine import Conditions
 
     if pacing == "uncapped" and hz is not None:
         raise InputError("--hz is the refresh rate of vsync pacing; drop it or --pacing uncapped")
@@ -61,15 +69,25 @@ def simulate(
 
         check_report(out)
     hz = 60.0 if pacing == "vsync" and hz is None else hz
-    conditions = engine.Conditions(frames, overhead, noise, reduce, degrade, budget, hz, cores)
-    found = (
-        find_schedulers(schedulers, weights),
-        find_workloads(workloads, column=column, process=process, scale=scale),
+    ladder = None if levels is None else _ladder(levels)
+    conditions = Conditions(
+        frames, overhead, noise, reduce, degrade, budget, hz, cores, ladder, seamless
     )
-    cases = engine.all_cases(*found, reps)
+    found = find_schedulers(schedulers, weights)
+    loads = find_loads(workloads, column=column, process=process, scale=scale)
+    if pacing and not all(isinstance(load, Workload) for load in loads):
+        raise InputError("a situation has its own display, so drop --pacing; --hz changes its rate")
+    cases = all_cases(found, loads, reps, seed)
     if cluster:
         runs = simulate_on(cluster, cases, conditions, seed)
     else:
-        runs = engine.run_cases(cases, conditions, seed, jobs)
+        runs = run_cases(cases, conditions, seed, jobs)
     result = summarise_simulation(runs, conditions)
-    publish(result, simulation_document(result), json, out)
+    publish(result, simulation_document(result, loads), json, out)
+
+
+def _ladder(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(float(share) for share in text.strip("[] ").split(","))
+    except ValueError:
+        raise InputError(f"--levels takes shares such as 1,0.6,0.3, not '{text}'") from None

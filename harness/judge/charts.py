@@ -31,11 +31,11 @@ class Panel:
     x_scale: Literal["linear", "log"] = "linear"
     y_scale: Literal["linear", "log", "symlog"] = "linear"
     y_ticks: Sequence[str] = ()
-    x_from: float | None = None
     x_mark: float | None = None
     y_mark: float | None = None
     levels: Array | None = None
     extent: float = 1.0
+    names_dots: bool = False  # for series of one dot each, which may hide one another
 
 
 @dataclass(frozen=True)

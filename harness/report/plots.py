@@ -21,6 +21,8 @@ GLYPHS = "●■▲◆▼✚★✖◀▶"
 LEVEL_COLOURS = ("#56b4e9", "#f0e442", "#d55e00")
 INK = "#333334"  # stands for the page's text colour in SVG
 PANEL_INCHES = 4.2, 2.9
+ROW_INCHES = 0.19  # for each named row
+NAMES_WIDTH = 0.27  # of a panel, for the names of its dots
 STYLE: Any = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -55,7 +57,10 @@ def png(chart: Chart) -> bytes:
     columns = 3 if count % 3 == 0 and count != 6 else min(2, count)
     rows, looks = math.ceil(count / columns), legend(chart)
     with matplotlib.rc_context(STYLE):
-        size = max(6, PANEL_INCHES[0] * columns), PANEL_INCHES[1] * rows + 0.5 + len(looks) / 16
+        size = (
+            max(6, PANEL_INCHES[0] * columns),
+            max(map(_height, chart.panels)) * rows + 0.5 + len(looks) / 16,
+        )
         figure = Figure(size, layout="constrained")
         for index, panel in enumerate(chart.panels, 1):
             _draw(figure.add_subplot(rows, columns, index), panel, looks)
@@ -69,15 +74,38 @@ def png(chart: Chart) -> bytes:
 def svg(panel: Panel, looks: dict[str, Look]) -> str:
     """One panel, to stand inside a page that lays the panels out and gives the legend."""
     with matplotlib.rc_context(STYLE):
-        figure = Figure(PANEL_INCHES)
+        height = _height(panel)
+        figure = Figure((PANEL_INCHES[0], height))
         left = min(0.5, max([0.16, *(0.04 + 0.02 * len(tick) for tick in panel.y_ticks)]))
-        _draw(figure.add_axes((left, 0.17, 0.97 - left, 0.72)), panel, looks)
+        right = 0.97 - NAMES_WIDTH if panel.names_dots else 0.97
+        bottom, top = 0.49 / height, 1 - 0.32 / height
+        _draw(figure.add_axes((left, bottom, right - left, top - bottom)), panel, looks)
         out = io.StringIO()
         figure.savefig(out, format="svg", transparent=True)
     text = out.getvalue()
     text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
     text = re.sub(r"(?<=<g) id=\"[^\"]*\"|font-family: [^;\"]*;?", "", text)
     return re.sub(r"\s*\n\s*", " ", text).replace(INK, "currentColor")
+
+
+def _height(panel: Panel) -> float:
+    return max(PANEL_INCHES[1], 0.8 + ROW_INCHES * len(panel.y_ticks))
+
+
+def _name_dots(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
+    """Names stand in a column to the right, each with a line to its dot."""
+    dots = [series for series in panel.series if series.style == "dots"]
+    dots.sort(key=lambda series: float(np.mean(np.asarray(series.y))))
+    for index, series in enumerate(dots):
+        line = {"arrowstyle": "-", "color": looks[series.label][0], "linestyle": ":"}
+        axes.annotate(
+            series.label[-18:],
+            (np.ravel(series.x)[0], np.ravel(series.y)[0]),
+            (1.04, (index + 0.5) / len(dots)),
+            textcoords="axes fraction",
+            fontsize=8,
+            arrowprops=line | {"relpos": (0, 0.5)},
+        )
 
 
 def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
@@ -101,8 +129,8 @@ def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
         axes.set_yscale("symlog", linthresh=0.1)
         axes.set_ylim(-0.01, max(1, 1.6 * axes.dataLim.ymax))
         axes.yaxis.set_major_formatter("{x:g}")
-    if panel.x_from is not None:
-        axes.set_xlim(panel.x_from, 101)
+    if panel.names_dots:
+        _name_dots(axes, panel, looks)
     if panel.y_label == "jank, %" and axes.get_ylim()[1] < 0.1:
         axes.set_ylim(-0.05, 1)  # no jank at all: do not magnify the zero
     axes.minorticks_off()

@@ -14,7 +14,8 @@ from harness.compiler.native import cache_folder
 from harness.errors import InputError, MeasurementError
 from harness.files import digest, import_file, write_atomically
 from harness.records.runs import Run
-from harness.sim.engine import Case, Conditions, run_cases
+from harness.sim.cases import Case, run_cases
+from harness.sim.engine import Conditions
 
 CONNECT_S = 15
 BATCHES_PER_WORKER = 4

@@ -1,11 +1,10 @@
 """The simulator: schedulers on workloads, back to back or on a display."""
 
-import itertools
 import math
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
@@ -24,16 +23,14 @@ from harness.core.rng import seeded
 from harness.core.score import WARMUP_FRAMES
 from harness.errors import InputError
 from harness.judge.metrics import Tally
-from harness.records.runs import Metrics, Run, RunSpec, seed_for
+from harness.records.runs import Metrics
 from harness.sim.binding import bound
 from harness.sim.kernels import TRUTHS, Showing, World, run_on_screen, run_uncapped
 
 CHUNK_FRAMES = 8192
-MOST_RUNS = 1_000_000
 HANG_S = 30.0
 OVERHEAD_SALT = 0x85EBCA6B
 
-Case = tuple[Workload, Scheduler, int]  # and the repetition
 T = TypeVar("T")
 R = TypeVar("R")
 _chunk_began: dict[int, tuple[float, str]] = {}  # by thread
@@ -63,6 +60,8 @@ class Conditions:
             or not self.noise_ms,
             "level costs must satisfy 0 < degrade <= reduce <= 1": self.degrade > 0
             and self.degrade <= self.reduce <= 1,
+            "give the levels, or reduce and degrade, but not both": self.levels is None
+            or (self.reduce, self.degrade) == MULTIPLIERS[1:],
             "the budget must be above 0 and at most 1000 ms": 0 < self.budget_ms <= 1000,
             "the refresh rate must be 24 to 500 Hz": self.refresh_hz is None
             or 24 <= self.refresh_hz <= 500,
@@ -194,22 +193,3 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], jobs: int | None
                     _chunk_began.pop(thread)
                     raise InputError(f"{name} hangs: no progress for {HANG_S:.0f} s")
         return pending.get()
-
-
-def all_cases(
-    schedulers: Sequence[Scheduler], workloads: Sequence[Workload], reps: int
-) -> list[Case]:
-    if not 1 <= reps * len(schedulers) * len(workloads) <= MOST_RUNS:
-        raise InputError(f"a simulation has from 1 to {MOST_RUNS:,} runs; change the repetitions")
-    return list(itertools.product(workloads, schedulers, range(reps)))
-
-
-def run_cases(
-    cases: Sequence[Case], conditions: Conditions, seed: int, jobs: int | None = None
-) -> list[Run]:
-    def run(case: Case) -> Run:
-        workload, scheduler, rep = case
-        metrics = Simulation(scheduler, workload, conditions, seed_for(rep, seed)).metrics()
-        return Run(RunSpec("simulate", workload.name, scheduler.name, rep), metrics=metrics)
-
-    return in_parallel(run, cases, jobs)

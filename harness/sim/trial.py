@@ -12,6 +12,7 @@ from harness.core.frame import COST_MS, INTERVAL_MS, LAG_MS, STEP_MS
 from harness.errors import InputError
 from harness.records.runs import BASE_SEED
 from harness.sim import engine
+from harness.sim.cases import all_cases, run_cases
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +39,9 @@ USES_THE_PAGE = re.compile(
 def try_out(scheduler: Scheduler, code: str) -> None:
     """Raise an InputError if the simulator refuses the scheduler, or its module `code` fails."""
     if scheduler.module and scheduler.name not in BUILT_IN:
-        cases = engine.all_cases([scheduler], find_workloads(SYNTHETIC), reps=1)
+        cases = all_cases([scheduler], find_workloads(SYNTHETIC), reps=1)
         for refresh_hz in (None, 60.0):
-            engine.run_cases(cases, engine.Conditions(refresh_hz=refresh_hz), BASE_SEED)
+            run_cases(cases, engine.Conditions(refresh_hz=refresh_hz), BASE_SEED)
     try:
         done = run_in_node(code + DRIVER, engine.HANG_S)
     except subprocess.TimeoutExpired:

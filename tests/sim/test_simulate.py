@@ -21,6 +21,31 @@ def test_reference_rows_level_costs_and_budget():
     assert [(c.quality, c.mean_dt_ms, c.jank) for c in api.cells(results)] == [(0.5, 2.5, 0)] * 2
 
 
+def test_a_ladder_and_seamless_changes(tempo):
+    line = "simulate --schedulers always-lowest,b1-cost --workloads sawtooth --hz 60 --reps 1"
+    seen, unseen = (
+        tempo(f"{line} --levels 1,0.8,0.6,0.2 --json {flag}").json for flag in ("", "--seamless")
+    )
+    assert seen["cells"][0]["quality"] == pytest.approx(0.2)
+    [b1_seen], [b1_unseen] = (
+        [one for one in found["rankings"][0]["standings"] if one["scheduler"] == "b1-cost"]
+        for found in (seen, unseen)
+    )
+    assert b1_unseen["loss"] == pytest.approx(b1_unseen["jank"] - 0.1 * b1_unseen["quality"])
+    assert b1_seen["changes_per_min"] > 0
+    changes_per_vsync = b1_seen["changes_per_min"] / 3600
+    assert b1_seen["loss"] - b1_unseen["loss"] == pytest.approx(changes_per_vsync, rel=0.01)
+
+
+def test_the_report_opens_with_a_verdict_and_plots_each_scheduler_by_name(tempo, tmp_path):
+    line = "simulate --schedulers b0,b1,oracle --workloads sawtooth --reps 4 --out out --json"
+    assert tempo(line).json["verdict"].startswith("sawtooth: b1 leads b0 by ")
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert '<p class="verdict">sawtooth: b1 leads b0' in page
+    plot = page[page.index("<svg") : page.index("</svg>")]
+    assert all(f">{name}</text>" in plot for name in ("b0", "b1", "oracle"))
+
+
 def test_overhead_has_the_mean_and_spread_asked_for():
     frames = api.trace("b0", "constant", frames=20_000, overhead_ms=0.4, noise_ms=0.2)
     overhead = frames["interval_ms"][1:] - 5
@@ -127,6 +152,16 @@ def test_a_scheduler_that_stalls_is_given_up_on(tempo, tmp_path, monkeypatch):
         ("simulate --frames 10", "warm-up"),
         ("simulate --overhead nan", "overhead"),
         ("simulate --reduce 0.2", "level costs"),
+        ("simulate --levels 1,half", "--levels takes shares"),
+        ("simulate --levels 0.5,1", "shares that fall"),
+        ("simulate --levels 1,0.5 --reduce 0.6", "not both"),
+        ("simulate --workloads family:calm", "there are steady, moving, awkward"),
+        ("simulate --workloads family:moving --reps 2001", "can have 2000 situations"),
+        ("simulate --workloads family:moving --overhead 1", "takes only the levels"),
+        ("simulate --workloads family:moving --pacing vsync", "drop --pacing"),
+        ("simulate --workloads family:moving --scale 2", "is for recordings"),
+        ("leaderboard --workloads ramps --tune", "needs a family"),
+        ("gate --workload family:moving --max-jank 5%", "cannot run in the browser"),
         ("export oracle", "only in the simulator"),
         ("report nowhere", "does not exist"),
         ("report .", "not a result folder"),

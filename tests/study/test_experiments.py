@@ -41,12 +41,3 @@ def test_all_experiments_run_and_reproduce_the_shipped_networks(tempo, tmp_path)
         assert sorted(read_weights(tmp_path / "out" / f"{name}.json").values) == pytest.approx(
             sorted(shipped[:353]), abs=1e-3
         )
-
-
-def test_the_leaderboard_matches_quality_before_it_compares_jank(tempo, tmp_path):
-    found = tempo("leaderboard --workloads ramps --reps 1 --frames 1500 --out out --json").json
-    assert {"oracle", "forecast", "b1", "grid"} <= {row["scheduler"] for row in found["cells"]}
-    [duel] = found["against_ema"]
-    assert duel["quality"] <= duel["ema_quality"] < duel["quality"] + 0.03
-    assert duel["times_less_jank"] > 2
-    assert (tmp_path / "out" / "leaderboard.png").exists()

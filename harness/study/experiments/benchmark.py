@@ -5,7 +5,8 @@ from harness.catalogue.workloads import find_workload
 from harness.judge.cells import group, values
 from harness.judge.charts import Chart, Panel, Series
 from harness.judge.findings import Result, outcome
-from harness.sim.engine import Conditions, all_cases, run_cases
+from harness.sim.cases import all_cases, run_cases
+from harness.sim.engine import Conditions
 from harness.study.experiments.imitation import VARYING
 from harness.study.experiments.lab import Lab
 from harness.study.plans import STUDY_REPS, STUDY_SCHEDULERS
