@@ -22,8 +22,9 @@ from harness.cli.common import (
 from harness.cli.verdicts import publish_verdict
 from harness.errors import InputError, MeasurementError
 
-RUN_S = 4.0
-PAIRED_RUN_S = 2.5  # two versions, each at full too, and still a verdict within a minute
+# Seconds a run, alone and against a base workload, which has twice the runs to make in a minute.
+RUN_S, PAIRED_RUN_S = 4.0, 2.5
+APP_RUN_S, PAIRED_APP_RUN_S = 8.0, 5.0
 
 
 def _share(text: str) -> float:
@@ -65,7 +66,10 @@ def gate(
     duration: Annotated[
         float | None,
         ranged(
-            f"Seconds a run: {RUN_S:g}, and {PAIRED_RUN_S:g} against a base workload.", 0.1, 3600
+            f"Seconds a run: {RUN_S:g}, or {PAIRED_RUN_S:g} against a base workload; "
+            f"for apps, {APP_RUN_S:g} or {PAIRED_APP_RUN_S:g}.",
+            0.1,
+            3600,
         ),
     ] = None,
     max_time: TimeLimit = None,
@@ -105,7 +109,12 @@ def gate(
             "give --max-jank, --min-quality, --max-switches, --base-workload or --base-scheduler"
         )
     subjects = numbered([find_subjects([name])[0] for name in (workload, base_workload) if name])
-    scheduler = scheduler or ("forecast" if isinstance(subjects[0], Workload) else AS_IS)
+    if isinstance(subjects[0], Workload):
+        scheduler = scheduler or "forecast"
+        duration = duration or (PAIRED_RUN_S if base_workload else RUN_S)
+    else:
+        scheduler = scheduler or AS_IS
+        duration = duration or (PAIRED_APP_RUN_S if base_workload else APP_RUN_S)
     rivals = find_contenders([name for name in (scheduler, base_scheduler) if name])
     if any(isinstance(rival, BestFixed) for rival in rivals):
         raise InputError("best-fixed is for compare; to gate one level, give fixed:level=N")
@@ -120,7 +129,6 @@ def gate(
         max_switches,
         cost_margin / 100,
     )
-    duration = duration or (PAIRED_RUN_S if base_workload else RUN_S)
     settings = page_settings(
         duration, pacing, throttle, allow_busy, browser, headed, viewport, dpr, device, script
     )

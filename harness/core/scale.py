@@ -13,7 +13,8 @@ def clamp(value: float, low: float, high: float) -> float:
 
 def share_at(frame: Array, scale: float) -> float:
     """A scale of 0 stands for the lowest level's share, and 1 for the best level's."""
-    lowest = frame[SHARES + int(frame[LEVELS]) - 1]
+    last = int(frame[LEVELS]) - 1
+    lowest = frame[SHARES + last]
     return float(lowest + scale * (frame[SHARES] - lowest))
 
 
