@@ -10,12 +10,12 @@ from harness.catalogue.situations import Situation
 from harness.catalogue.workloads import Workload
 from harness.core.curve import Curve
 from harness.core.frame import Array
+from harness.core.score import QUALITY_WEIGHT, loss, share_of_slots
 from harness.errors import InputError
 from harness.records.runs import BASE_SEED
 from harness.sim.engine import CHUNK_FRAMES, Conditions, Simulation, new_showing
 from harness.sim.kernels import TRUE_LEVEL, TRUE_MISSED, TRUE_TIME_MS
 
-QUALITY_WEIGHT = 0.1
 BLIP_MS = 250.0
 NO_WORK = Workload("none", recording_ms=np.zeros(1))
 
@@ -24,8 +24,7 @@ NO_WORK = Workload("none", recording_ms=np.zeros(1))
 class Score:
     """Over the frames after the warm-up. Jank is the share of the wanted frames that were missed.
 
-    The loss is jank, plus a missed frame for each change of level unless changes are seamless,
-    minus a tenth of the quality. A blip is a level that was held for under 250 ms.
+    A blip is a level that was held for under 250 ms.
     """
 
     frames: int
@@ -60,9 +59,9 @@ class Playback:
         quality = float(np.take(situation.levels, self.levels[scored].astype(int)).mean())
         minutes = (situation.seconds - situation.warmup_s) / 60
         visible = 0 if situation.seamless else changes
-        loss = (missed + visible) / (frames + missed) - QUALITY_WEIGHT * quality
-        jank = missed / (frames + missed)
-        return Score(frames, missed, jank, quality, changes / minutes, blips / minutes, loss)
+        jank, flicker = (share_of_slots(count, frames, missed, True) for count in (missed, visible))
+        lost = loss(jank, flicker, quality, QUALITY_WEIGHT)
+        return Score(frames, missed, jank, quality, changes / minutes, blips / minutes, lost)
 
 
 def play(
