@@ -3,6 +3,7 @@
 python -m tests.compiler.agreement FIRST_SEED COUNT
 """
 
+import gc
 import json
 import re
 import sys
@@ -30,7 +31,7 @@ FAULTS = {
     "2**53": "an integer past 2**53, or from NaN",
     "to integer": "an integer past 2**53, or from NaN",
 }
-TOO_LARGE = FAULTS["2**53"]
+STRICTER = (FAULTS["2**53"], FAULTS["domain"])  # CPython has larger integers, and sqrt(NaN)
 SCRIPT = """console.log(JSON.stringify((() => {{ {code}
   const s = {state}, seen = [];
   try {{
@@ -82,8 +83,8 @@ def _in_node(scripts):
 def _verdict(python, numba, checked, unchecked):
     if numba != checked:
         return DIFFERENT
-    if numba[-1] == TOO_LARGE:  # CPython goes on, and must agree until then
-        return f"stopped: {TOO_LARGE}" if numba[:-1] == python[: len(numba) - 1] else DIFFERENT
+    if python != numba and numba[-1] in STRICTER and numba[:-1] == python[: len(numba) - 1]:
+        return f"stopped, though CPython goes on: {numba[-1]}"
     if python != numba:
         return DIFFERENT
     if isinstance(python[-1], str):
@@ -105,7 +106,8 @@ def _run(seed, folder):
         return "refused: " + re.sub("`.*?`", "…", str(error).split(": ", 1)[1])
     except NumbaError:
         return "refused: numba's type check"
-    if "1e308" not in program(seed):  # our own code, which is not checked, must avoid NaN
+    # Our own code is translated without checks, and must avoid faults and NaN by itself.
+    if not isinstance(numba[-1], str) and "1e308" not in program(seed):
         for part in linked.functions.values():
             part.trusted = True
         codes.append(translate(linked, ["f"]))
@@ -130,6 +132,7 @@ def outcomes(seeds):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # as the command line does: numba makes many small objects
     first, count = map(int, sys.argv[1:])
     results = outcomes(range(first, first + count))
     for verdict, programs in Counter(results.values()).most_common():
