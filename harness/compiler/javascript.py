@@ -95,7 +95,7 @@ class _Writer:
                 continue
             if isinstance(node, ast.If):
                 # A name that the branches set may be read after them.
-                later = _mentions(body[index + 1 :], ast.Load)
+                later = _mentions(body[index + 1 :])  # `x += 1` reads too
                 escaping = sorted((_mentions([node], ast.Store).keys() & later.keys()) - declared)
                 lines += [f"let {name};" for name in escaping]
                 declared.update(escaping)

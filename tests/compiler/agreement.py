@@ -81,6 +81,9 @@ def _in_node(scripts):
 
 
 def _verdict(python, numba, checked, unchecked):
+    stops_with_numba = isinstance(numba[-1], str) and checked[:-1] == numba[:-1]
+    if stops_with_numba and python == numba != checked and checked[-1] == FAULTS["out of bounds"]:
+        return "stopped: two faults in one store"  # JavaScript checks the index first
     if numba != checked:
         return DIFFERENT
     if python != numba and numba[-1] in STRICTER and numba[:-1] == python[: len(numba) - 1]:

@@ -140,6 +140,16 @@ def f(s: S) -> float:
         s.a[bump(s)] = bump(s) * 10
     return s.a[1] + 2 * s.a[2]
 """,
+    "a name set in branches and then only added to": """
+def arguments(): return (1.0,)
+def f(x: float) -> float:
+    if x > 0:
+        unread = 1.0
+    else:
+        unread = 2.0
+    unread += x
+    return x
+""",
     "the value moves the index": """
 def arguments(): return (np.zeros(4),)
 def turn(ring: Array) -> float:
