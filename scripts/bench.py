@@ -21,11 +21,14 @@ from harness.core.rng import seeded
 from harness.demo import demo_site
 from harness.judge.metrics import Tally
 from harness.measure.rig import open_rig
-from harness.measure.server import serving
+from harness.measure.server import serving, site_route
 from harness.measure.speed import decision_us
+from harness.records.frames import Logs
+from harness.records.manifest import Manifest, Platform, Settings
 from harness.records.results import read_folder
-from harness.records.runs import Manifest, Plan, Platform, Run, Settings, seed_for
+from harness.records.runs import Run, seed_for
 from harness.records.store import open_store
+from harness.records.terms import Plan, StudyTerms
 from harness.study import STUDY_WORKLOADS
 from harness.study.experiments.imitation import b1_targets, b1_trajectory, imitate, simulation
 from harness.study.plans import study_specs
@@ -54,7 +57,7 @@ def seconds(work: Callable[[], object]) -> float:
 def core() -> None:
     x, frames = b1_trajectory(), 200_000
     samples = 100 * len(x)
-    with open_rig("uncapped") as rig:
+    with open_rig(Settings()) as rig:
         for scheduler in find_schedulers("predictor,forecast,b1"):
             log = simulation(scheduler, frames=6000, overhead_ms=0.3, noise_ms=0.1).frames()
             native = spread(
@@ -97,12 +100,13 @@ def simulated_study(folder: str, reps: int) -> None:
     plan = Plan(list(STUDY_WORKLOADS), reps)
     with open_store(Path(folder)) as store:
         platform = Platform("simulated", [], "", "", 2)
-        store.declare(Manifest(Settings(), platform, plans={"part1": plan, "part2": plan}))
+        terms = StudyTerms({"part1": plan, "part2": plan})
+        store.declare(Manifest(settings=Settings(), platform=platform, terms=terms))
         for spec in study_specs("part1", plan) + study_specs("part2", plan):
             conditions = {"frames": 8000, "overhead_ms": 0.4, "noise_ms": 0.1}
             run = simulation(spec.scheduler, spec.workload, seed_for(spec.rep), **conditions)
             frames = run.frames().round(3)
-            store.add(Run(spec, metrics=Tally(None).add(frames).metrics()), frames)
+            store.add(Run(spec, metrics=Tally(None).add(frames).metrics()), Logs(frames, frames))
 
 
 def commands() -> None:
@@ -171,7 +175,7 @@ def demo() -> None:
     )
 
     async def watch(page: Page) -> str:
-        async with serving(site) as url:
+        async with serving([site_route(site)]) as url:
             await page.set_viewport_size({"width": 1440, "height": 1100})
             await page.goto(url)
             await page.wait_for_timeout(15_000)
@@ -179,7 +183,7 @@ def demo() -> None:
                 await page.click("#frames")
             return (await (await download.value).path()).read_text()
 
-    with open_rig("vsync") as rig:
+    with open_rig(Settings(pacing="vsync")) as rig:
         costs = np.loadtxt(rig.in_fresh_page(watch, 60).splitlines()[61:], delimiter=",")[:, 1]
     print(f"demo, no animation: {costs.mean():.2f} ms a frame, median {np.median(costs):.2f}")
 

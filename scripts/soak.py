@@ -123,7 +123,7 @@ def long() -> None:
     line = "gate --workload light.txt --scheduler b0 --max-jank 5% --pacing uncapped --max-time 1"
     start(f"{line} --duration 600 --allow-busy --out long").wait()
     results = api.load("long")
-    frames = results.frames(results.runs[0])
+    frames = results.seen_frames(results.runs[0])
     assert frames is not None
     # A frame that went missing would put the rest out of step with the recording.
     short_ms = np.resize(LIGHT_MS, len(frames) - 1) - frames[1:, DRAW_MS]

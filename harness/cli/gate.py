@@ -24,7 +24,7 @@ from harness.errors import InputError, MeasurementError
 
 # Seconds a run, alone and against a base workload, which has twice the runs to make in a minute.
 RUN_S, PAIRED_RUN_S = 4.0, 2.5
-APP_RUN_S, PAIRED_APP_RUN_S = 8.0, 5.0
+APP_RUN_S, PAIRED_APP_RUN_S = 8.0, 4.0
 
 
 def _share(text: str) -> float:

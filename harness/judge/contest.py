@@ -32,9 +32,6 @@ class Contest:
                 return
             yield blocks([("compare", arm) for arm in arms], first, machines)
 
-    def duration_s(self, spec: RunSpec, usual_s: float) -> float:
-        return usual_s
-
     def pairs(self) -> list[tuple[Arm, Arm]]:
         return [
             (a, b)

@@ -28,7 +28,6 @@ from harness.records.terms import GateTerms
 ADAPTIVE, FIXED = "gate", "cost"  # the parts: runs with the scheduler, and runs held at full
 AT_FULL = "b0"
 COST = "rise in cost"
-COST_RUN_S = 1.0
 COST_FIRST_BLOCKS = 8  # enough for it to fail
 SMALLEST_COST_MS = 1.0  # below this, a rise is noise however large its share
 
@@ -55,7 +54,7 @@ class Gate:
         return Gate(replace(self.terms, first_block=1 + max(run.spec.rep for run in results.runs)))
 
     def batches(self, runs: Sequence[Run], machines: int) -> Iterator[list[RunSpec]]:
-        """The cost comes first, since its runs are short and it decides soonest."""
+        """The cost comes first, since it decides soonest."""
         for first in itertools.count(self.terms.first_block, machines):
             so_far = [run for run in runs if run.spec.rep < first]
             if self.finding(so_far) != "inconclusive":
@@ -66,9 +65,6 @@ class Gate:
             if undecided != {COST} and not (arms and is_early):
                 arms += [(ADAPTIVE, arm) for arm in self.terms.arms]
             yield blocks(arms, first, machines)
-
-    def duration_s(self, spec: RunSpec, usual_s: float) -> float:
-        return min(usual_s, COST_RUN_S) if spec.part == FIXED else usual_s
 
     def scored(self, results: Results) -> list[Run]:
         runs = self._part(results.runs, ADAPTIVE) or self._part(results.runs, FIXED)
@@ -141,12 +137,14 @@ class Gate:
             rise = _cost_rise(*paired(fixed.get(arms[0], []), fixed.get(arms[1], [])))
             yield Limit(COST, "at most", 100 * terms.max_cost_rise, "%", 100 * rise)
         if terms.base:
+            # Under a scheduler, equal versions differ by more than these margins from run to run.
+            has_cost = bool(self.fixed_arms())
             new, old = paired(own, cells.get(terms.base, []))
             jank = 100 * (values(new, "jank") - values(old, "jank"))
-            yield Limit("change in jank", "at most", terms.margin_pp, " points", jank)
+            yield Limit("change in jank", "at most", terms.margin_pp, " points", jank, has_cost)
             quality = 100 * (qualities(new) - qualities(old))
             least = -terms.quality_margin_pp
-            yield Limit("change in quality", "at least", least, " points", quality)
+            yield Limit("change in quality", "at least", least, " points", quality, has_cost)
 
     def _in_words(self, runs: Sequence[Run]) -> str:
         finding = self.finding(runs)

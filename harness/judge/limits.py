@@ -10,15 +10,22 @@ from harness.judge.intervals import ERROR_RATE, median_at_most
 Bound = Literal["at most", "at least"]
 Finding = Literal["pass", "fail", "inconclusive"]
 
+BACKSTOP_BLOCKS = 3
+
 
 class Limit(NamedTuple):
-    """`found` has a value for each run or block so far."""
+    """`found` has a value for each run or block so far.
+
+    A `backstop` stands behind a check that decides sooner. It can fail a gate, but passes on its
+    pooled runs alone, with no error rate.
+    """
 
     name: str
     bound: Bound
     limit: float
     unit: str
     found: Array
+    backstop: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,8 @@ def check(limit: Limit, among: int) -> Check:
     at_worst = median_at_most(excess, ERROR_RATE)
     at_best = -median_at_most(-excess, ERROR_RATE / among)
     verdict: Finding = "inconclusive"
-    if at_worst <= 0 and excess.mean() <= 0:
+    is_bounded = len(excess) >= BACKSTOP_BLOCKS if limit.backstop else at_worst <= 0
+    if is_bounded and excess.mean() <= 0:
         verdict = "pass"
     elif at_best > 0 and excess.mean() > 0:
         verdict = "fail"

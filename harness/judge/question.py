@@ -65,8 +65,6 @@ class Question(Protocol):
         It starts from the first batch every time, so that a second call fills the first one's gaps.
         """
 
-    def duration_s(self, spec: RunSpec, usual_s: float) -> float: ...
-
     def scored(self, results: Results) -> list[Run]:
         """The runs behind the verdict's cells."""
 

@@ -90,10 +90,8 @@ class Campaign:
         return unmade
 
     def _job(self, spec: RunSpec) -> Job:
-        duration_s = self.question.duration_s(spec, self.settings.duration_s)
-        settings = replace(self.settings, duration_s=duration_s)
         return replace(
-            self.lineup.job(spec.arm, seed_for(spec.rep), settings),
+            self.lineup.job(spec.arm, seed_for(spec.rep)),
             sense_all=bool(self.shadows),
             may_ignore_scheduler=spec.part == FIXED,
             screenshot=isinstance(self.question, Gate) and spec.workload not in self.pictured,
@@ -129,7 +127,7 @@ class Campaign:
             self.pictured.add(spec.workload)
         run = self._analysed(spec, measured)
         spent_s = attempt.elapsed_s + time.monotonic() - began_s
-        harness_s = spent_s - self.question.duration_s(spec, self.settings.duration_s)
+        harness_s = spent_s - self.settings.duration_s
         run = replace(run, started_at=attempt.started_at, host=attempt.host, harness_s=harness_s)
         self.store.add(run, measured.logs)
         self.done[spec] = run

@@ -101,11 +101,11 @@ class Lineup:
             return _held_at(self.fixed_trials[arm.workload][0].level)
         return contender if isinstance(contender, Scheduler) else None
 
-    def job(self, arm: Arm, seed: int, settings: Settings) -> Job:
+    def job(self, arm: Arm, seed: int) -> Job:
         contender, subject = self.contenders[arm.scheduler], self.subjects[arm.workload]
         if isinstance(contender, AsIs) and contender.page:
             subject = contender.page
-        return self._sized(make_job(self.scheduler(arm), subject, seed, settings), subject)
+        return self._sized(make_job(self.scheduler(arm), subject, seed, self.settings), subject)
 
     def _sized(self, job: Job, subject: Subject) -> Job:
         if isinstance(subject, Workload) and subject.sized_as:

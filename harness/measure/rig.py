@@ -46,6 +46,9 @@ class Rig:
         self.runner.run(self.launcher.start())
         # The study's runs draw nothing, and have no GPU process to ask.
         told = self._described() if self.settings.pacing == "vsync" else {}
+        is_driven = isinstance(self.launcher, Driven)
+        if self.settings.engine == "webkit" and not (is_driven or self.settings.headed):
+            told["renderer"] = "software, under Xvfb"  # WebKit calls every renderer "Apple GPU"
         return Platform(
             browser=self.launcher.version or told["userAgent"],
             flags=self.launcher.flags,
@@ -53,7 +56,7 @@ class Rig:
             cpu=_cpu_model(),
             cores=math.ceil(cores.count()),
             renderer=told.get("renderer"),
-            screen=None if isinstance(self.launcher, Driven) else told["screen"],
+            screen=None if is_driven else told["screen"],
         )
 
     def measure(self, job: Job) -> Outcome:

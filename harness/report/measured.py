@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness.judge.contest import ContestVerdict
-from harness.judge.gate import GateVerdict
+from harness.judge.gate import COST, GateVerdict
 from harness.judge.question import RunHealth, Verdict
 from harness.records.manifest import Manifest, Settings
 from harness.records.results import Results
@@ -94,6 +94,8 @@ def _gate_sections(verdict: GateVerdict, results: Results) -> list[Section]:
         "a bound are on the same side of its limit. As a claim about the median run, a pass or a "
         "failure is wrong at most 5% of the time."
     )
+    if any(check.name == COST for check in verdict.checks):
+        meaning += " Beside the cost, the changes in jank and quality pass on their means alone."
     table = Table(["Check", "Runs", "Found", "Limit", "Verdict"], rows, 1, 2)
     sections = [Section("Checks", [table, meaning])]
     roles = dict(zip((arm.workload for arm in terms.arms), ("This version", "Base"), strict=False))

@@ -7,8 +7,8 @@ from harness.catalogue.schedulers import Scheduler, find_scheduler
 from harness.catalogue.situations import Situation
 from harness.core.curve import new_curve
 from harness.core.frame import Array
-from harness.records.runs import BASE_SEED
 from harness.core.score import QUALITY_WEIGHT
+from harness.records.runs import BASE_SEED
 from harness.sim.playback import Playback, Score, play
 
 SLICE_S = 0.1

@@ -45,9 +45,6 @@ class Study:
         for part, plan in self.terms.plans.items():
             yield study_specs(part, plan)
 
-    def duration_s(self, spec: RunSpec, usual_s: float) -> float:
-        return usual_s
-
     def scored(self, results: Results) -> list[Run]:
         """In the study's order, and after a drift STOP, without Part 2's B1 runs."""
         apart = ("part2", "b1") if _has_drifted(results) else None

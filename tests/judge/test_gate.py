@@ -83,3 +83,15 @@ def test_a_version_fails_on_defects_that_its_base_lacks(page, base_page, defect)
 def test_levels_that_change_nothing_are_noticed(lowest_ms, is_noted):
     runs = [made_up_run("b0", 0, 0), made_up_run("low", 0, 0, 0.35, cost_ms=lowest_ms)]
     assert levels_change_nothing(runs) == is_noted
+
+
+def test_beside_the_cost_a_noisy_quality_passes_on_its_mean_and_only_on_that():
+    def finding(*qualities):
+        runs = made_up_runs("s", [0] * len(qualities), quality=0.75, workload="old", part="gate")
+        runs += [made_up_run("s", i, 0, q, "new", "gate") for i, q in enumerate(qualities)]
+        for workload in ("new", "old"):
+            runs += made_up_runs("b0", [0] * 5, workload=workload, part="cost")
+        return Gate(AGAINST_BASE).finding(runs)
+
+    assert finding(0.85, 0.65) == finding(0.85, 0.6, 0.6) == "inconclusive"
+    assert finding(0.85, 0.65, 0.75) == "pass"
