@@ -40,6 +40,8 @@ def experiments(
     chosen = dict.fromkeys(name for word in typed for name in groups.get(word, [word]))
     if unknown := chosen.keys() - set(NAMES):
         raise InputError(f"unknown experiment '{min(unknown)}'; there are {', '.join(NAMES)}")
+    if weights and "tier" not in chosen:
+        raise InputError("--weights would be ignored; only the experiment `tier` reads them")
     if weights or plots:
         from harness.records.weights import read_weights, write_weights
     if plots:

@@ -10,9 +10,9 @@ from typing import Any
 
 import harness
 from harness.catalogue.schedulers import Scheduler
-from harness.compiler.native import cache_folder
+from harness.compiler.native import cache_folder, cached_file
 from harness.errors import InputError, MeasurementError
-from harness.files import digest, import_file, write_atomically
+from harness.files import digest, import_file
 from harness.records.runs import Run
 from harness.sim.cases import Case, run_cases
 from harness.sim.engine import Conditions
@@ -84,8 +84,7 @@ class _Batch:
             return scheduler
         source = self.files[scheduler.path]
         copy = cache_folder() / digest(source)[:20] / scheduler.path.name
-        if not copy.exists():
-            write_atomically(copy, source)
+        cached_file(copy, source)
         return replace(scheduler, module=import_file(copy))
 
 

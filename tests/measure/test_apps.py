@@ -22,7 +22,8 @@ from tests.measure.watching import BUSY, ON_VSYNC, job, measure
 from tests.support import EXAMPLES
 
 PACKAGES = Path(sys.prefix, "js", "node_modules")  # scripts/test installs them
-PAGE = """<!doctype html><body style="margin: 0"><canvas style="width: 200px; height: 100px"></canvas>
+PAGE = """<!doctype html><body style="margin: 0">
+<canvas style="width: 200px; height: 100px"></canvas>
 <script type="module">const canvas = document.querySelector("canvas");
 [canvas.width, canvas.height] = [100, 100]; %s</script>"""
 LOOP = "requestAnimationFrame(function step(time) { %s; requestAnimationFrame(step); });"

@@ -165,6 +165,7 @@ def test_a_scheduler_that_stalls_is_given_up_on(tempo, tmp_path, monkeypatch):
         ("export oracle", "only in the simulator"),
         ("report nowhere", "does not exist"),
         ("report .", "not a result folder"),
+        ("experiments four --weights w.json", "would be ignored"),
         ("experiments nope", "unknown experiment"),
         ("gate --workload burst", "--max-jank"),
         ("gate --workload burst --max-jank 1", "as 0.02 or as 2%"),
