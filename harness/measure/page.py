@@ -25,7 +25,7 @@ MEASURING = (
     "workloads/stage.html",
     "workloads/stage.js",
 )
-PROBE = ("log", "recorder", "graphics", "errors", "faults", "handover", "activity", "main")
+PROBE = ("log", "recorder", "graphics", "errors", "faults", "handover", "activity", "run", "main")
 SCORING: tuple[Callable[..., object], ...] = (
     score.is_warming_up,
     score.step_on_grid,

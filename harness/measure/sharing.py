@@ -81,7 +81,7 @@ def announce(targets: Sequence[Target], verb: str) -> None:
 
 async def _rehearse(target: Target, needs: Needs, seconds: float, page: Page) -> None:
     ours = page_site("workloads/rehearsal.html", "workloads/rehearsal.js")
-    route = site_route(ours | target.site, needs.note)
+    route = site_route(target.site if target.is_app else ours | target.site, needs.note)
     key = secrets.token_hex(8)
 
     async def for_our_page(request: web.Request) -> web.StreamResponse:

@@ -1,16 +1,14 @@
 // The probe. It runs before all of a page's own code, logs its frames whoever owns the loop, and
 // reports by itself when the run starts and ends, so that nothing has to poll it.
-import { INTERVAL_MS, MISSED } from "../core.js";
-import { is_warming_up } from "../score.js";
+import { MISSED } from "../core.js";
 import { Activity, requestFrame } from "./activity.js";
 import { describeError } from "./errors.js";
 import { Faults } from "./faults.js";
 import { Graphics } from "./graphics.js";
 import { Watched } from "./handover.js";
-import { FrameLog } from "./log.js";
 import { now, Recorder } from "./recorder.js";
+import { Run } from "./run.js";
 
-const FEWEST_SCORED = 2;
 const DRAWN_TO_START = 3;
 const STILL_MS = 12_000;
 const UNASKED_MS = 3000;
@@ -21,7 +19,6 @@ class Probe {
   graphics = new Graphics();
   activity = new Activity();
   watched = new Watched();
-  seen = new FrameLog();
   hasEnded = false;
 
   /** @param {Orders} orders */
@@ -82,17 +79,9 @@ class Probe {
   /** The next frame is the run's first. */
   async start() {
     this.onFrame = () => {};
-    const { orders, activity, watched, graphics, seen } = this;
+    const { orders, activity, watched, graphics } = this;
     const recorder = new Recorder(await this.ready, orders.vsync);
-    const warmupMs = orders.warmupMs ?? Infinity;
-    const run = {
-      firstMs: NaN,
-      endMs: orders.durationMs,
-      loggedMs: 0,
-      scored: 0,
-      slots: 0,
-      resting: 0,
-    };
+    const run = new Run(orders);
     this.post("started");
     graphics.settle();
     this.onFrame = (timestamp) => {
@@ -102,28 +91,16 @@ class Probe {
       recorder.drawnMs = activity.drawnMs;
       watched.spentMs = 0;
       recorder.tick(timestamp);
-      const { row } = recorder;
-      const isActive = activity.take(row[MISSED] > 0);
-      if (seen.length === 0) run.firstMs = timestamp;
-      run.slots += 1 + row[MISSED];
-      if (isActive || seen.length === 0) {
-        const isWarmup = is_warming_up(seen.length, run.loggedMs, warmupMs);
-        run.loggedMs += row[INTERVAL_MS];
-        // A stall that outlasts the warm-up takes no time from the scored frames.
-        if (isWarmup) run.endMs = orders.durationMs + Math.max(0, run.loggedMs - warmupMs);
-        else run.scored++;
-        seen.add(row);
-      } else {
-        run.resting += 1 + row[MISSED];
-      }
-      if (timestamp - run.firstMs < run.endMs) return;
-      if (run.scored >= FEWEST_SCORED) this.finish(run.resting / run.slots);
+      const isActive = activity.take(recorder.row[MISSED] > 0);
+      run.add(recorder.row, timestamp, isActive);
+      if (!run.isDue(timestamp)) return;
+      if (run.canBeScored) this.finish(run);
       else if (!isActive) this.fail("workload", "the page stopped drawing as the run began");
     };
   }
 
-  /** @param {number} resting */
-  async finish(resting) {
+  /** @param {Run} run */
+  async finish(run) {
     this.onFrame = () => {};
     await new Promise((resolve) => setTimeout(resolve)); // this frame's decision is still to come
     const { graphics, faults } = this;
@@ -135,12 +112,12 @@ class Probe {
       consoleErrors: [...faults.logged],
       fewestPixels: graphics.fewestPixels,
       mostPixels: graphics.mostPixels,
-      resting,
+      resting: run.resting,
       qualityFrom: current ? "levels" : graphics.canvas ? "pixels" : "unknown",
       options: current?.options ?? null,
     };
     await this.end(async () => {
-      await this.post("log/seen", this.seen.toBlob());
+      await this.post("log/seen", run.seen.toBlob());
       await this.post("log/told", current?.told.toBlob());
       await this.post("finished", JSON.stringify(facts));
     });
