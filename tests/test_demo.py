@@ -172,3 +172,12 @@ def test_the_static_files_run_from_a_subfolder_of_any_host(page, spawn, tmp_path
     page.goto("http://127.0.0.1:8000/demo/index.html")
     wait_for_frames(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_period_near_a_common_displays_is_taken_for_it(page, url):
+    page.goto(url)
+    rates = """async (rates) => {
+      const { nearestDisplayMs } = await import("/probe/period.js");
+      return rates.map((hz) => 1000 / nearestDisplayMs(1000 / hz));
+    }"""
+    assert page.evaluate(rates, [61.1, 74, 85]) == pytest.approx([60, 75, 85])

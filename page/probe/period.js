@@ -1,5 +1,7 @@
 const IDLE_FRAMES = 16;
 const MISSED_ABOVE = 1.5;
+const COMMON_HZ = [30, 48, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240];
+const SAME_RATE = 0.03;
 
 /**
  * Returns a function that changes one pixel. Uncapped Chromium falls back to 60 Hz after a frame
@@ -36,5 +38,16 @@ export async function idlePeriodMs(vsync, blink) {
   const typical = steps.filter(
     (ms) => ms <= MISSED_ABOVE * quartile && ms >= quartile / MISSED_ABOVE,
   );
-  return typical.reduce((sum, step) => sum + step) / typical.length;
+  const meanMs = typical.reduce((sum, step) => sum + step) / typical.length;
+  return vsync ? nearestDisplayMs(meanMs) : meanMs;
+}
+
+/**
+ * So few of WebKit's uneven steps read up to 2% short, which would count as jank on an idle page.
+ * @param {number} periodMs
+ */
+export function nearestDisplayMs(periodMs) {
+  const errorOf = (/** @type {number} */ hz) => Math.abs((periodMs * hz) / 1000 - 1);
+  const [hz] = [...COMMON_HZ].sort((a, b) => errorOf(a) - errorOf(b));
+  return errorOf(hz) < SAME_RATE ? 1000 / hz : periodMs;
 }
