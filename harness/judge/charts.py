@@ -16,7 +16,7 @@ class Series:
     label: str
     x: ArrayLike
     y: ArrayLike
-    style: Literal["line", "dots", "specks", "curve", "steps", "span"] = "line"
+    style: Literal["line", "dots", "specks", "curve", "steps", "span", "crosses"] = "line"
     x_end: ArrayLike | None = None
 
 
@@ -35,14 +35,24 @@ class Panel:
     y_mark: float | None = None
     levels: Array | None = None
     extent: float = 1.0
-    names_dots: bool = False  # for series of one dot each, which may hide one another
+    y_top: float | None = None  # for panels that share a scale from 0
+    by_legend: bool = False  # for series that cannot hide one another
+
+    @property
+    def names_series(self) -> bool:
+        """Whether each series gets its name beside it. Rows have their names already."""
+        return len({s.label for s in self.series}) > 1 and not (self.by_legend or self.y_ticks)
 
 
 @dataclass(frozen=True)
 class Chart:
-    """In a `paired` chart, each jank panel is followed by its quality panel, on the same row."""
+    """In a `paired` chart, each jank panel is followed by its quality panel, on the same row.
+
+    Colours go by a label's place in `order`, whether or not the labels before it are drawn.
+    """
 
     name: str
     description: str
     panels: Sequence[Panel] = field(default_factory=list)
     paired: bool = False
+    order: Sequence[str] = ()

@@ -17,6 +17,10 @@ class Share(float):
     """A fraction, which tables show in percent."""
 
 
+class YesOrNo(float):
+    """1 or 0, which tables show as a word."""
+
+
 @dataclass(frozen=True)
 class Estimate:
     """Over seeds: the mean with its 95% bootstrap interval, and the extremes."""

@@ -17,8 +17,11 @@ class Figure:
     low: str
     high: str
 
+    def interval(self) -> str:
+        return f"[{self.low or NONE}, {self.high or NONE}]"
+
     def __str__(self) -> str:
-        return f"{self.value} [{self.low or NONE}, {self.high or NONE}]"
+        return f"{self.value} {self.interval()}"
 
 
 Entry = str | Figure
@@ -32,7 +35,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Gallery:
-    """Only the page shows it."""
+    """Pictures side by side, two to four in a row. Only the page shows it."""
 
     pictures: Sequence[Picture]
 
@@ -50,6 +53,10 @@ class Table:
     def is_figure(self, column: int) -> bool:
         return self.labels <= column < len(self.columns) - self.remarks
 
+    def name_columns(self) -> int:
+        """How many columns name a row. On a narrow page they stay in view."""
+        return self.labels if self.labels < len(self.columns) else 1
+
 
 Part = str | Table | Chart | Gallery
 
@@ -62,10 +69,14 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """It opens with its verdict, by what `margin` that holds, and a line that defines `terms`."""
+
     title: str
     verdict: str
     sections: list[Section]
     notes: list[str] = field(default_factory=list)
+    margin: str = ""
+    terms: str = ""
 
     def parts(self) -> list[Part]:
         return [part for section in self.sections for part in section.parts]

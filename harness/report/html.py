@@ -8,7 +8,7 @@ import jinja2
 from harness.files import PAGE
 from harness.judge.charts import Chart
 from harness.report import plots
-from harness.report.document import Document, Gallery, Table
+from harness.report.document import Document, Figure, Gallery, Table
 from harness.report.spreadsheet import csv_name, csv_text
 
 
@@ -23,6 +23,7 @@ def html(document: Document) -> str:
     environment.tests["table"] = lambda part: isinstance(part, Table)
     environment.tests["chart"] = lambda part: isinstance(part, Chart)
     environment.tests["gallery"] = lambda part: isinstance(part, Gallery)
+    environment.tests["with_interval"] = lambda cell: isinstance(cell, Figure)
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     return environment.get_template("report.html").render(
         document=document,

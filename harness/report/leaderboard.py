@@ -14,12 +14,18 @@ from harness.sim.ranking import Ranking
 def leaderboard_document(result: Leaderboard) -> Document:
     boards = [*result.displays, *filter(None, [result.uncapped])]
     verdict = [standings.verdict(boards), *map(_duel_in_words, result.against_baselines)]
-    sections = [Section("Terms", [standings.TERMS])]
+    sections = []
     for index, board in enumerate(result.displays):
         sections.append(_display_section(result, board, index))
     if result.uncapped:
         sections += _uncapped_sections(result, result.uncapped)
-    return Document("Leaderboard", " ".join(verdict), sections)
+    return Document(
+        "Leaderboard",
+        " ".join(verdict),
+        sections,
+        margin=standings.margins(boards),
+        terms=standings.TERMS,
+    )
 
 
 def _duel_in_words(duel: AgainstBaselines) -> str:
@@ -37,7 +43,7 @@ def _display_section(result: Leaderboard, board: Ranking, index: int) -> Section
     runs = f"{terms.situations} situations" if is_family else f"{terms.reps} runs"
     picture = board.workload.removeprefix(FAMILY) if is_family else f"situation-{index + 1}"
     parts: list[Part] = [
-        f"{standings.margin_line(board)} Means of {runs}, from seed {terms.seed}.",
+        f"{standings.with_figures(board)} Means of {runs}, from seed {terms.seed}.",
         standings.standings_table(board),
         Chart(picture, standings.ROWS, standings.standings_panels(board), paired=True),
     ]
@@ -51,7 +57,7 @@ def _display_section(result: Leaderboard, board: Ranking, index: int) -> Section
 def _uncapped_sections(result: Leaderboard, board: Ranking) -> list[Section]:
     c = result.terms.conditions
     method = (
-        f"{standings.margin_line(board)} Means over the workloads, of {result.terms.reps} runs of "
+        f"{standings.with_figures(board)} Means over the workloads, of {result.terms.reps} runs of "
         f"{c.frames} frames each, with {c.overhead_ms:g} ± {c.noise_ms:g} ms of overhead."
     )
     rows = Chart("uncapped", standings.ROWS, standings.standings_panels(board), paired=True)
@@ -77,12 +83,13 @@ def _knob_panel(result: Leaderboard, workload: str) -> Panel:
             line = [100 * p.quality for p in knob.points], [100 * p.jank for p in knob.points]
             series.append(Series(name, *line))
             series.append(Series(name, [100 * dot.quality], [100 * dot.jank], "dots"))
-    return Panel(workload, "quality, %", "jank, %", series, y_scale="symlog", names_dots=True)
+    return Panel(workload, "quality, %", "jank, %", series, y_scale="symlog")
 
 
 def _against_ema(duels: list[AgainstEma]) -> list[Part]:
     method = (
-        "The rule's alpha and both thresholds are tuned on each workload, for the least jank at "
+        "An EMA rule sheds by a moving average of frame times, as b1 does. Its alpha and both "
+        "thresholds are tuned on each workload, for the least jank at "
         f"{CHAMPION}'s quality or better. A side with under {FEWEST_LATE_FRAMES} late frames "
         f"counts as having {FEWEST_LATE_FRAMES}, so the ratio is then a bound."
     )

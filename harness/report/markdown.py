@@ -11,6 +11,7 @@ def markdown(document: Document, pictures: bool = False) -> str:
     blocks = [f"# {_escape(document.title)}"]
     if document.verdict:
         blocks.append(f"**{_escape(document.verdict)}**")
+    blocks += [_escape(line) for line in (document.margin, document.terms) if line]
     blocks += [f"> {_escape(note)}" for note in document.notes]
     for section in document.sections:
         parts = [part for part in section.parts if not isinstance(part, Gallery)]

@@ -8,11 +8,14 @@ from harness.judge.question import RunHealth, Verdict
 from harness.records.manifest import Manifest, Settings
 from harness.records.results import Results
 from harness.records.runs import Run
-from harness.records.terms import ContestTerms, GateTerms, StudyTerms
-from harness.report.charts import differences, frame_sections, trade_off
-from harness.report.document import Document, Entry, Gallery, Picture, Section, Table, number
-from harness.report.study import comparison_sections, drift_section, shadow_section
-from harness.report.tables import TYPICAL, jank_table, timing_table
+from harness.records.terms import GateTerms, StudyTerms
+from harness.report.charts import differences, trade_off
+from harness.report.document import Document, Entry, Gallery, Part, Picture, Section, Table, number
+from harness.report.frames import frame_sections
+from harness.report.opening import contest_margin, gate_margin, terms_line
+from harness.report.published import published_sections, published_summary
+from harness.report.study import STUDY_TERMS, comparison_sections, drift_section, shadow_section
+from harness.report.tables import TIMINGS, TYPICAL, jank_table, timing_table
 from harness.study.question import StudyVerdict
 
 BOOTSTRAP = (
@@ -23,32 +26,36 @@ BOOTSTRAP = (
 
 def measured_document(verdict: Verdict, results: Results, runs: Sequence[Run]) -> Document:
     """`runs` are those behind the verdict's cells."""
-    intervals, appendix = TYPICAL, []
+    intervals, terms = TYPICAL, terms_line(verdict.manifest)
+    opening, findings, appendix = [], [], []
     match verdict:
         case GateVerdict():
-            title, findings = "Gate", _gate_sections(verdict, results)
+            title, margin = "Gate", gate_margin(verdict)
+            opening = _gate_sections(verdict, results)
         case ContestVerdict():
-            title, findings = "Which scheduler to ship", _contest_sections(verdict)
+            title, margin = "Which scheduler to ship", contest_margin(verdict, runs)
+            findings = _contest_sections(verdict)
         case StudyVerdict():
-            title, findings, intervals = "The study's runs", comparison_sections(verdict), BOOTSTRAP
+            title, margin = "The study's runs", published_summary(verdict)
+            opening, findings = published_sections(verdict), comparison_sections(verdict)
+            intervals, terms = BOOTSTRAP, f"{terms} {STUDY_TERMS}"
             if verdict.shadow:
                 appendix.append(shadow_section(verdict))
             if verdict.drift:
                 appendix.append(drift_section(verdict.drift))
-    sections = [
-        Section("Jank and quality", [trade_off(runs), jank_table(verdict.cells), intervals])
-    ]
+    sections = opening
+    if runs:
+        parts: list[Part] = [trade_off(runs), jank_table(verdict.cells), intervals]
+        sections.append(Section("Jank and quality", parts))
     if (chart := differences(verdict.comparisons)).panels:
         sections.append(Section("Differences", [chart]))
-    sections += [*findings, Section("Frame times", [timing_table(verdict.cells)])]
-    sections += [*frame_sections(results, runs), *appendix]
-    sections.append(_provenance(verdict.health, verdict.manifest))
-    return Document(title, verdict.verdict, sections, verdict.notes)
+    sections += [*findings, Section("Frame times", [timing_table(verdict.cells), TIMINGS])]
+    of_frames, notes = frame_sections(results, runs)
+    sections += [*of_frames, *appendix, _provenance(verdict.health, verdict.manifest)]
+    return Document(title, verdict.verdict, sections, verdict.notes + notes, margin, terms)
 
 
 def _contest_sections(verdict: ContestVerdict) -> list[Section]:
-    assert verdict.manifest and isinstance(verdict.manifest.terms, ContestTerms)
-    terms = verdict.manifest.terms
     if not verdict.comparisons:
         return []
     rows: list[list[Entry]] = [
@@ -66,12 +73,9 @@ def _contest_sections(verdict: ContestVerdict) -> list[Section]:
         for c in verdict.comparisons
     ]
     columns = ["Workload", "A", "B", "Blocks", "Jank", "Quality", "Changes/min", "Loss", "A is"]
-    has_flicker = verdict.manifest.version > 1 and verdict.manifest.settings.pacing == "vsync"
-    flicker = ", plus a missed vsync for each visible change of level," if has_flicker else ""
     meaning = (
-        f"A minus B, in points, over the blocks that both ran. The loss is jank{flicker} minus "
-        f"{terms.quality_weight:g} times quality, and it decides. Its intervals hold jointly at "
-        "95%, at every look, for the typical block."
+        "A minus B, in points, over the blocks that both ran; a block is one run of each. The loss "
+        "decides. Its intervals hold jointly at 95%, at every look, for the typical block."
     )
     return [Section("Comparisons", [Table(columns, rows, 3, 1), meaning])]
 

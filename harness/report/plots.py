@@ -1,28 +1,29 @@
-"""Draws charts with matplotlib, in Okabe and Ito's palette for colour-blind readers."""
+"""Charts as SVG and PNG, in Okabe and Ito's palette for colour-blind readers."""
 
 import io
 import math
 import re
-from typing import Any
+import warnings
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import matplotlib
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from harness.core.frame import LEVEL_NAMES
-from harness.judge.charts import Chart, Panel, Series
+from harness.judge.charts import Chart, Panel
+from harness.report.lettering import fonts_for, spelled_out, wrapped
+from harness.report.panels import INK, LEVEL_COLOURS, Look, draw, layout
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8a8a")
 MARKERS = "os^DvP*X<>"
-GLYPHS = "●■▲◆▼✚★✖◀▶"
-LEVEL_COLOURS = ("#56b4e9", "#f0e442", "#d55e00")
-INK = "#333334"  # stands for the page's text colour in SVG
-PANEL_INCHES = 4.2, 2.9
-ROW_INCHES = 0.19  # for each named row
-NAMES_WIDTH = 0.27  # of a panel, for the names of its dots
+GLYPHS = dict(zip(MARKERS + "x", "●■▲◆▼✚★✖◀▶×", strict=True))
+DASHES = ("-", "--", "-.")
+# In inches: a panel's width and the height of its axes, by how many panels share a row.
+USUAL_SIZE = 4.2, 2.1
+WIDE_SIZES = {1: (10.5, 3.0), 2: (6.0, 2.4)}
+LEFT, RIGHT, BOTTOM, TOP = 0.72, 0.22, 0.5, 0.1  # the margins for ticks and labels
 STYLE: Any = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -30,7 +31,6 @@ STYLE: Any = {
     "font.size": 10,
     "axes.titlesize": 11,
     "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -42,110 +42,80 @@ STYLE: Any = {
     INK,
 )
 
-Look = tuple[str, int]  # colour, marker
+
+class Drawing(NamedTuple):
+    svg: str
+    remark: str
 
 
 def legend(chart: Chart) -> dict[str, Look]:
     if any(panel.levels is not None for panel in chart.panels):
-        return {name: (colour, 1) for name, colour in zip(LEVEL_NAMES, LEVEL_COLOURS, strict=True)}
-    labels = dict.fromkeys(series.label for panel in chart.panels for series in panel.series)
-    return {name: (COLOURS[i % len(COLOURS)], i % len(MARKERS)) for i, name in enumerate(labels)}
+        return {name: Look(c, "s") for name, c in zip(LEVEL_NAMES, LEVEL_COLOURS, strict=True)}
+    styles = {series.label: series.style for panel in chart.panels for series in panel.series}
+    looks = {}
+    for i, label in enumerate(dict.fromkeys([*chart.order, *styles])):
+        if styles.get(label) == "crosses":
+            looks[label] = Look(INK, "x")
+        elif label in styles:
+            looks[label] = Look(*(each[i % len(each)] for each in (COLOURS, MARKERS, DASHES)))
+    return looks
 
 
-def png(chart: Chart) -> bytes:
-    count = len(chart.panels)
-    columns = 3 if count % 3 == 0 and count != 6 else min(2, count)
-    rows, looks = math.ceil(count / columns), legend(chart)
-    with matplotlib.rc_context(STYLE):
-        size = (
-            max(6, PANEL_INCHES[0] * columns),
-            max(map(_height, chart.panels)) * rows + 0.5 + len(looks) / 16,
-        )
-        figure = Figure(size, layout="constrained")
-        for index, panel in enumerate(chart.panels, 1):
-            _draw(figure.add_subplot(rows, columns, index), panel, looks)
-        keys = [Line2D([], [], color=c, marker=MARKERS[m], linestyle="") for c, m in looks.values()]
-        figure.legend(keys, looks, loc="outside lower center", ncols=columns + 1, frameon=False)
-        out = io.BytesIO()
-        figure.savefig(out, format="png", dpi=110)
-    return out.getvalue()
+def columns(count: int, paired: bool = False) -> int:
+    """How many of these panels or pictures share a row, where there is room."""
+    if paired:
+        return 4 if count % 4 == 0 else 2
+    return 3 if count in (5, 6, 9) else min(count, 4)
 
 
-def svg(panel: Panel, looks: dict[str, Look]) -> str:
-    """One panel, to stand inside a page that lays the panels out and gives the legend."""
-    with matplotlib.rc_context(STYLE):
-        height = _height(panel)
-        figure = Figure((PANEL_INCHES[0], height))
-        left = min(0.5, max([0.16, *(0.04 + 0.02 * len(tick) for tick in panel.y_ticks)]))
-        right = 0.97 - NAMES_WIDTH if panel.names_dots else 0.97
-        bottom, top = 0.49 / height, 1 - 0.32 / height
-        _draw(figure.add_axes((left, bottom, right - left, top - bottom)), panel, looks)
+def svg(panel: Panel, looks: dict[str, Look], size: tuple[float, float] = USUAL_SIZE) -> Drawing:
+    """One panel, for a page that lays the panels out and gives their titles and legend."""
+    width, room = size[0], layout(panel, *size)
+    height = room.height + BOTTOM + TOP
+    left = room.left + 0.04 if room.rows else LEFT
+    inner_width = width - left - max(RIGHT, room.right + 0.04)
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|.* not support")  # the browser draws it
+        figure = Figure((width, height))
+        box = left / width, BOTTOM / height, inner_width / width, room.height / height
+        remark = draw(figure.add_axes(box), panel, looks, room)
         out = io.StringIO()
         figure.savefig(out, format="svg", transparent=True)
     text = out.getvalue()
     text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
     text = re.sub(r"(?<=<g) id=\"[^\"]*\"|font-family: [^;\"]*;?", "", text)
-    return re.sub(r"\s*\n\s*", " ", text).replace(INK, "currentColor")
+    return Drawing(re.sub(r"\s*\n\s*", " ", text).replace(INK, "currentColor"), remark)
 
 
-def _height(panel: Panel) -> float:
-    return max(PANEL_INCHES[1], 0.8 + ROW_INCHES * len(panel.y_ticks))
+def png(chart: Chart) -> bytes:
+    names = [text for panel in chart.panels for text in (panel.title, *panel.y_ticks)]
+    families, lacking = fonts_for("".join([*names, *legend(chart)]))
+    chart = replace(chart, panels=[_drawable(panel, lacking) for panel in chart.panels])
+    count, looks = len(chart.panels), legend(chart)
+    across = 3 if count % 3 == 0 and count != 6 else min(2, count)
+    down, (width, height) = math.ceil(count / across), WIDE_SIZES[2]
+    rooms = [layout(panel, width, height) for panel in chart.panels]
+    with matplotlib.rc_context(STYLE | {"font.family": families}):
+        height = down * (max(room.height for room in rooms) + 1.2) + 0.4
+        figure = Figure((width * across, height), layout="constrained")
+        for index, (panel, room) in enumerate(zip(chart.panels, rooms, strict=True), 1):
+            axes = figure.add_subplot(down, across, index)
+            remark = draw(axes, panel, looks, room)
+            axes.set_title(wrapped(panel.title, 20))
+            if remark:
+                axes.set_xlabel(f"{panel.x_label}\n{wrapped(remark, 24)}")
+        if not all(panel.names_series for panel in chart.panels):
+            keys = [Line2D([], [], color=c, marker=m, linestyle="") for c, m, _ in looks.values()]
+            figure.legend(keys, looks, loc="outside lower center", ncols=3, frameon=False)
+        out = io.BytesIO()
+        figure.savefig(out, format="png", dpi=100)
+    return out.getvalue()
 
 
-def _name_dots(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
-    """Names stand in a column to the right, each with a line to its dot."""
-    dots = [series for series in panel.series if series.style == "dots"]
-    dots.sort(key=lambda series: float(np.mean(np.asarray(series.y))))
-    for index, series in enumerate(dots):
-        line = {"arrowstyle": "-", "color": looks[series.label][0], "linestyle": ":"}
-        axes.annotate(
-            series.label[-18:],
-            (np.ravel(series.x)[0], np.ravel(series.y)[0]),
-            (1.04, (index + 0.5) / len(dots)),
-            textcoords="axes fraction",
-            fontsize=8,
-            arrowprops=line | {"relpos": (0, 0.5)},
-        )
-
-
-def _draw(axes: Axes, panel: Panel, looks: dict[str, Look]) -> None:
-    axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
-    if panel.levels is not None:
-        edges = [np.linspace(0, panel.extent, n + 1) for n in panel.levels.shape[::-1]]
-        colours = ListedColormap(LEVEL_COLOURS)
-        axes.pcolormesh(*edges, panel.levels, cmap=colours, vmin=0, vmax=2, rasterized=True)
-    for series in panel.series:
-        _plot(axes, series, *looks[series.label])
-    for mark, line in ((panel.x_mark, axes.axvline), (panel.y_mark, axes.axhline)):
-        if mark is not None:
-            line(mark, color=INK, linewidth=0.8, linestyle="--")
-    if panel.y_ticks:
-        axes.set_yticks(range(len(panel.y_ticks)), panel.y_ticks)
-        axes.set_ylim(len(panel.y_ticks) - 0.5, -0.5)
-    if panel.x_scale == "log":
-        axes.set_xscale("log")
-        axes.xaxis.set_major_formatter("{x:g}")
-    if panel.y_scale == "symlog":
-        axes.set_yscale("symlog", linthresh=0.1)
-        axes.set_ylim(-0.01, max(1, 1.6 * axes.dataLim.ymax))
-        axes.yaxis.set_major_formatter("{x:g}")
-    if panel.names_dots:
-        _name_dots(axes, panel, looks)
-    if panel.y_label == "jank, %" and axes.get_ylim()[1] < 0.1:
-        axes.set_ylim(-0.05, 1)  # no jank at all: do not magnify the zero
-    axes.minorticks_off()
-
-
-def _plot(axes: Axes, series: Series, colour: str, marker: int) -> None:
-    if series.style == "span":
-        assert series.x_end is not None
-        axes.hlines(series.y, series.x, series.x_end, colors=colour, linewidth=2)
-        return
-    looks: dict[str, dict[str, Any]] = {
-        "line": {},
-        "steps": {"drawstyle": "steps-post"},
-        "curve": {"marker": MARKERS[marker], "markersize": 4},
-        "specks": {"marker": MARKERS[marker], "markersize": 2.5, "linestyle": ""},
-        "dots": {"marker": MARKERS[marker], "markersize": 6, "linestyle": "", "alpha": 0.75},
-    }
-    axes.plot(series.x, series.y, color=colour, linewidth=1.4, **looks[series.style])
+def _drawable(panel: Panel, lacking: set[str]) -> Panel:
+    return replace(
+        panel,
+        title=spelled_out(panel.title, lacking),
+        y_ticks=[spelled_out(name, lacking) for name in panel.y_ticks],
+        series=[replace(s, label=spelled_out(s.label, lacking)) for s in panel.series],
+    )

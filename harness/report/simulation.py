@@ -10,7 +10,7 @@ from harness.judge.comparisons import Comparison, compare_pair
 from harness.records.runs import Run
 from harness.report import standings
 from harness.report.document import Document, Part, Section
-from harness.report.tables import TYPICAL, jank_table, timing_table
+from harness.report.tables import TIMINGS, TYPICAL, jank_table, timing_table
 from harness.sim.cases import Load
 from harness.sim.engine import Conditions
 from harness.sim.ranking import Ranking, rankings
@@ -45,17 +45,23 @@ def simulation_document(result: Simulated, loads: Sequence[Load]) -> Document:
     rows = [(board.workload, one) for board in boards for one in board.standings]
     panels = [panel for board in boards for panel in standings.standings_panels(board)]
     ranked: list[Part] = [
-        standings.TERMS,
-        standings.table_by_workload(rows),
-        *map(standings.margin_line, boards),
         Chart("ranking", standings.ROWS, panels, paired=True),
+        standings.table_by_workload(rows),
     ]
     sections = [
         Section("Ranking", ranked),
         Section("Jank and quality", [jank_table(result.cells), TYPICAL]),
-        Section("Frame times", [timing_table(result.cells), _setting(result.conditions, loads)]),
+        Section(
+            "Frame times", [timing_table(result.cells), TIMINGS, _setting(result.conditions, loads)]
+        ),
     ]
-    return Document("Simulation", result.verdict, sections)
+    return Document(
+        "Simulation",
+        result.verdict,
+        sections,
+        margin=standings.margins(boards),
+        terms=standings.TERMS,
+    )
 
 
 def _setting(c: Conditions, loads: Sequence[Load]) -> str:

@@ -10,27 +10,31 @@ from harness.sim.ranking import Ranking, Standing
 TERMS = (
     "Jank is the share of frames that were missed, and quality the mean share of the levels that "
     "ran. The loss, in points, is jank, plus a missed frame for each visible change of level, "
-    "minus a tenth of the quality; less is better. The oracle knows the load in advance."
+    "minus a tenth of the quality; less is better. The oracle knows the load in advance, "
+    "so it has no rank. [a, b] is a 95% interval."
 )
 ROWS = "A row is a scheduler, in the order of its loss."
 COLUMNS = ("Rank", "Loss", "Jank %", "Quality %", "Changes/min")
-LONGEST_NAME = 28
 
 
 def verdict(boards: Sequence[Ranking]) -> str:
     if len(boards) == 1:
-        return _with_figures(boards[0])
+        return with_figures(boards[0])
     return " ".join(f"{board.workload}: {board.verdict}." for board in boards)
 
 
-def margin_line(board: Ranking) -> str:
-    if board.margin_ci is None:
-        return _with_figures(board)
-    low, high = (percent(end) for end in board.margin_ci)
-    return f"{_with_figures(board)} The 95% interval of its margin is {low} to {high}."
+def margins(boards: Sequence[Ranking]) -> str:
+    found = [
+        f"{board.workload} {percent(board.margin, 2, board.margin_ci)}"
+        for board in boards
+        if board.margin is not None
+    ]
+    if not found:
+        return ""
+    return f"The margin of the first over the second, in points of loss: {'; '.join(found)}."
 
 
-def _with_figures(board: Ranking) -> str:
+def with_figures(board: Ranking) -> str:
     first = next((one for one in board.standings if one.rank), board.standings[0])
     return (
         f"{board.workload}: {board.verdict}. {first.scheduler} has {first.jank:.2%} jank at "
@@ -60,7 +64,7 @@ def table_by_workload(cells: Iterable[tuple[str, Standing]]) -> Table:
 
 def standings_panels(board: Ranking) -> list[Panel]:
     rows = board.standings
-    names = [_short(one.scheduler) for one in rows]
+    names = [one.scheduler for one in rows]
     kinds = [_kind(one) for one in rows]
 
     def panel(x_label: str, xs: Sequence[float]) -> Panel:
@@ -68,7 +72,7 @@ def standings_panels(board: Ranking) -> list[Panel]:
         for kind in ("scheduler", "oracle", "tuned"):
             if ys := [y for y in range(len(rows)) if kinds[y] == kind]:
                 series.append(Series(kind, [xs[y] for y in ys], ys, "dots"))
-        return Panel(_short(board.workload), x_label, "", series, y_ticks=names)
+        return Panel(board.workload, x_label, "", series, y_ticks=names)
 
     return [
         panel("loss, points", [100 * one.loss for one in rows]),
@@ -82,8 +86,3 @@ def _kind(one: Standing) -> str:
     if one.rank is None:
         return "oracle"
     return "tuned" if one.scheduler.startswith(TUNED) else "scheduler"
-
-
-def _short(name: str) -> str:
-    half = LONGEST_NAME // 2
-    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"

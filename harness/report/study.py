@@ -2,13 +2,24 @@
 
 from itertools import groupby
 
+from harness.judge.statistics import SIGNIFICANCE, SMALLEST_EFFECT
 from harness.report.document import Entry, Section, Table, number, percent
 from harness.study.drift import Drift
 from harness.study.question import StudyVerdict
 
+STUDY_TERMS = (
+    "b0 never sheds work, b1 sheds by moving averages, and the others are the network: learning "
+    "from scratch (predictor), or pretrained. A cell is one scheduler on one workload."
+)
+TESTS = (
+    "U and p are Mann and Whitney's test of jank, and d is Cohen's effect size. GO, the study's "
+    f"word for a clear difference, takes p under {SIGNIFICANCE} and a d of at least "
+    f"{SMALLEST_EFFECT} either way."
+)
+
 
 def comparison_sections(verdict: StudyVerdict) -> list[Section]:
-    sections = []
+    sections: list[Section] = []
     for (label, a, b), members in groupby(verdict.comparisons, lambda c: (c.label, c.a, c.b)):
         comparisons = list(members)
         rows: list[list[Entry]] = [
@@ -25,6 +36,8 @@ def comparison_sections(verdict: StudyVerdict) -> list[Section]:
         ]
         columns = ["Workload", "Jank, points", "Quality, points", "U", "p", "d", "Gate"]
         verdicts = [f"{c.workload}: {c.verdict}" for c in comparisons if c.go is not False]
+        if not sections:
+            verdicts.append(TESTS)
         sections.append(Section(f"{label}: {a} minus {b}", [Table(columns, rows, 1, 1), *verdicts]))
     return sections
 
@@ -35,7 +48,10 @@ def shadow_section(verdict: StudyVerdict) -> Section:
         for s in verdict.shadow
     ]
     table = Table(["Workload", "Scheduler", "Precision %", "Recall %"], rows, labels=2)
-    meaning = "How well reduce or degrade foretold a miss while another scheduler had control."
+    meaning = (
+        "How well reduce or degrade foretold a miss while another scheduler had control. Precision "
+        "is the share of its warnings that came true, and recall the share of misses it warned of."
+    )
     return Section("Shadow scores", [table, meaning])
 
 
@@ -52,5 +68,8 @@ def drift_section(drift: Drift) -> Section:
         ]
         for row in drift.workloads
     ]
-    meaning = "B1's jank % / quality % in each part."
+    meaning = (
+        "Whether the machine changed: B1's jank % / quality % in each part. An outlier is a run of "
+        "Part 2 outside the band around Part 1's mean."
+    )
     return Section(f"Drift gate: {drift.verdict}", [Table(columns, rows, remarks=1), meaning])

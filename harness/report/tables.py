@@ -6,6 +6,10 @@ from harness.judge.cells import Cell
 from harness.report.document import Entry, Table, number, percent
 
 TYPICAL = "Means over runs, with 95% intervals for the median run."
+TIMINGS = (
+    "dt is the time from one frame to the next, and p95 the dt that one frame in 20 exceeds. Cost "
+    "is a frame's time on the main thread, and overhead the part of it outside the workload's code."
+)
 
 
 def jank_table(cells: Sequence[Cell]) -> Table:

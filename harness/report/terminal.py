@@ -26,6 +26,8 @@ def show(document: Document) -> None:
     if not console.is_terminal:
         console.width = PIPED_WIDTH
     console.print(document.title, style="bold underline")
+    if document.terms:
+        console.print(document.terms, style="dim", soft_wrap=True)
     for section in document.sections:
         if not any(isinstance(part, str | Table) for part in section.parts):
             continue
@@ -40,5 +42,7 @@ def show(document: Document) -> None:
     console.print()
     for note in document.notes:
         console.print(note, style="yellow", soft_wrap=True)
+    if document.margin:
+        console.print(document.margin, soft_wrap=True)
     if document.verdict:
         console.print(document.verdict, style="bold", soft_wrap=True)

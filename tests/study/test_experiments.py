@@ -35,6 +35,12 @@ def test_all_experiments_run_and_reproduce_the_shipped_networks(tempo, tmp_path)
     assert found["anchored"]["seed"][-1]["jank"] < found["anchored"]["seed"][-6]["jank"] - 0.01
     assert found["grid"]["seed"][-1]["grid_agreement"] > 0.99
     assert all(row["of_seeds"] == 1 for row in found["claims"]["claims"])
+    opening = (tmp_path / "out" / "report.md").read_text().split("\n## ")[1]
+    assert opening.startswith("The article's claims")
+    for row in found["claims"]["claims"]:
+        verdict = "holds | 1 of 1" if row["holds_in"] else "fails | 0 of 1"
+        assert f"| {row['claim']} | {verdict} |" in opening
+    assert "75.0% | yes | – |" in opening
     assert (tmp_path / "out" / "surfaces.png").read_bytes().startswith(b"\x89PNG")
     for name in ("distilled", "dagger", "grid"):
         shipped = simulation(name).state.learner.net.theta

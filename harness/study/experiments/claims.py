@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from harness.judge.findings import Result, Row, Share, outcome
+from harness.judge.findings import Result, Row, YesOrNo, outcome
 from harness.study.experiments import (
     anchored,
     dagger,
@@ -38,9 +38,9 @@ def _jank(scheduler: str, workload: str) -> float:
     return simulation(scheduler, workload).metrics().jank
 
 
-def _surface_order(seed: int) -> Share:
+def _surface_order(seed: int) -> YesOrNo:
     random, online, fitted = map(grid_agreement, surfaces.networks(seed).values())
-    return Share(random < online < fitted)
+    return YesOrNo(random < online < fitted)
 
 
 def _row(rows: list[Row], **labels: object) -> Row:
@@ -163,6 +163,7 @@ def run(lab: Lab) -> Result:
         found = [claim.measure(lab.seed), *lab.over_seeds(claim.measure, claim.costly)]
         own, *figures = [f["jank"] if isinstance(f, dict) else f for f in found]
         qualities = [f["quality"] for f in found[1:] if isinstance(f, dict)]
+        holds_in = sum(map(claim.holds, figures))
         rows.append(
             {
                 "claim": claim.text,
@@ -170,12 +171,14 @@ def run(lab: Lab) -> Result:
                 "this_seed": own,
                 "over_seeds": estimate(figures),
                 "quality": estimate(qualities).mean if qualities else None,
-                "holds_in": sum(map(claim.holds, figures)),
+                "holds_in": holds_in,
                 "of_seeds": len(figures),
+                "verdict": "holds" if 2 * holds_in > len(figures) else "fails",
             }
         )
     return Result(
         "The article's claims",
-        "Each is tested on the ideal clock, for every seed apart.",
+        "Each is tested on the ideal clock, for every seed apart, and holds if it does in most. "
+        "A figure with a quality beside it is jank.",
         {"claims": rows},
     )

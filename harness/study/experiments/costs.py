@@ -42,5 +42,5 @@ def run(lab: Lab) -> Result:
         "A sweep of the level costs",
         f"The benchmark at other multipliers; the Predictor is a mean of {STUDY_REPS} runs.",
         {"cells": list(wide.values())},
-        [Chart("costs", f"With degrade at {DEGRADE[1]}.", panels)],
+        [Chart("costs", f"With degrade at {DEGRADE[1]}.", panels, paired=True)],
     )
