@@ -20,7 +20,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-WITHOUT_RIG = ("test_asking", "test_cores", "test_sharing", "test_broken_pages", "test_apps")
+WITHOUT_RIG = (
+    "test_asking",
+    "test_cores",
+    "test_sharing",
+    "test_broken_pages",
+    "test_apps",
+    "test_tracing",
+)
 
 
 @pytest.hookimpl(tryfirst=True)

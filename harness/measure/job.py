@@ -32,6 +32,7 @@ class Job:
     sense_all: bool = False  # log the page signals even if the scheduler has no use for them
     may_ignore_scheduler: bool = False  # an app that never hands over is then measured as it is
     screenshot: bool = False
+    trace: bool = False  # needs a driven Chromium, and slows the page
 
     @property
     def targets(self) -> list[Target]:
@@ -49,6 +50,7 @@ class Measured:
     fetched: dict[str, dict[str, str]]
     health: Health | None = None
     screenshot: bytes | None = None
+    trace: bytes | None = None
     status: Literal["ok"] = "ok"
 
     def metrics(self, settings: Settings) -> Metrics:

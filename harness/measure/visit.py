@@ -4,11 +4,14 @@ import asyncio
 import time
 from dataclasses import replace
 
+from playwright.async_api import Page
+
 from harness.measure.collector import Collector
 from harness.measure.health import WINDOW_S, Watch, disturbance
 from harness.measure.job import Failure, Measured, Outcome
 from harness.measure.launchers import Launcher
 from harness.measure.server import serving
+from harness.measure.tracer import record_trace
 
 AFTERMATH_S = 0.2  # watched too, to catch a disturbance that began in the last moments
 
@@ -25,10 +28,24 @@ class Visit:
         async with serving(collector.routes(), self.launcher.port) as collector.origin:
             collector.host.write_probe(collector.origin, stays=self.launcher.port != 0)
             async with self.launcher.opened(collector) as tab:
-                outcome = await self._watched()
+                if collector.job.trace and tab:
+                    outcome = await self._traced(tab)
+                else:
+                    outcome = await self._watched()
                 if isinstance(outcome, Measured) and collector.job.screenshot and tab:
                     outcome = replace(outcome, screenshot=await tab.screenshot(type="jpeg"))
         return outcome
+
+    async def _traced(self, tab: Page) -> Outcome:
+        collector = self.collector
+        tracing = asyncio.create_task(record_trace(tab, collector.started, collector.ended))
+        try:
+            outcome = await self._watched()
+            if isinstance(outcome, Measured):
+                return replace(outcome, trace=await tracing)
+            return outcome
+        finally:
+            tracing.cancel()  # closing the tab ends a trace that has begun
 
     async def _watched(self) -> Outcome:
         collector = self.collector

@@ -122,7 +122,9 @@ class Driven:
             page.on("crash", lambda _: collector.end(Failure("failed", "the page crashed")))
             page.on("close", lambda _: collector.end(Failure("failed", "the browser closed")))
             if job.workload.is_remote:
-                await page.add_init_script(collector.host.probe)
+                # The name tells the probe's code from the page's in a trace.
+                name = f"//# sourceURL={collector.origin}{collector.host.root}probe.js\n"
+                await page.add_init_script(collector.host.probe + name)
                 watch_requests(page, collector)
             if job.settings.throttle > 1:
                 devtools = await page.context.new_cdp_session(page)
