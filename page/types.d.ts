@@ -23,5 +23,7 @@ interface Workload {
   levels?: readonly number[];
   seamless?: boolean;
   setup?(stage: HTMLElement, options: SetupOptions): void | Promise<void>;
+  /** Built-in workloads only: waits until the GPU has drawn. */
+  finish?(): void;
   draw(level: import("./runtime/scheduler.js").Level, tick: Tick): void;
 }

@@ -23,7 +23,9 @@ SYNTHETIC = {
     "walk": core.WALK,
     "unsheddable": core.UNSHEDDABLE,
 }
-RENDERED = {name: PAGE / "workloads" / f"{name}.js" for name in ("particles", "list", "layers")}
+RENDERED = {
+    name: PAGE / "workloads" / f"{name}.js" for name in ("particles", "list", "layers", "webgl")
+}
 RECORDING_OPTIONS = ("column", "process", "scale")
 FAMILY = "family:"  # and the name of a family of situations
 SNIFFED_BYTES = 65_536

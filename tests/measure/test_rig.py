@@ -40,12 +40,12 @@ def test_missed_vsyncs_are_the_dropped_frames_of_chromiums_trace(rig, tmp_path):
     assert outcome.logs.seen[11:, f.MISSED].sum() == pytest.approx(dropped, abs=3)
 
 
-@pytest.mark.parametrize("name", ["particles", "list", "layers"])
+@pytest.mark.parametrize("name", ["particles", "list", "layers", "webgl"])
 def test_rendered_workloads_run_and_feed_the_page_signals(rig, name):
     frames, seen = measure(rig, "predictor", name, size=0.5, duration_s=1.5).logs
     assert seen[:, f.COST_MS].mean() > seen[:, f.DRAW_MS].mean() > 0
     assert frames[:, f.HEAP_GROWTH_BYTES].any()
-    assert (frames[5:, f.MUTATIONS].mean() > 1) == (name != "particles")
+    assert (frames[5:, f.MUTATIONS].mean() > 1) == (name in ("list", "layers"))
     assert frames[:, f.SCROLL_VIEWPORTS].any() == (name == "list")
 
 
