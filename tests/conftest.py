@@ -35,7 +35,8 @@ def pytest_collection_modifyitems(items):
     """Only one harness may measure at a time, so the tests that do share a process."""
     for item in items:
         measures = item.path.parent.name == "measure" and item.path.stem not in WITHOUT_RIG
-        item.add_marker(pytest.mark.xdist_group("measuring" if measures else item.path.name))
+        group = "demo" if item.path.parent.name == "demo" else item.path.name  # one server
+        item.add_marker(pytest.mark.xdist_group("measuring" if measures else group))
     items.sort(key=lambda item: item.path.parent.name != "measure")  # the longest group first
 
 

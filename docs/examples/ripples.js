@@ -10,12 +10,12 @@ export function setup(stage) {
   pen = canvas.getContext("2d");
 }
 
-export function draw(level, { timeMs }) {
+export function draw(level, { timeMs, size = 1 }) {
   const { width, height } = pen.canvas;
   const rain = 0.6 + 0.4 * Math.sin(timeMs / 500);
   pen.fillStyle = "#06202e";
   pen.fillRect(0, 0, width, height);
-  for (let i = 0; i < RINGS[level] * rain; i++) {
+  for (let i = 0; i < RINGS[level] * rain * size; i++) {
     const age = (timeMs / 1500 + i * Math.E) % 1;
     pen.strokeStyle = `rgb(140 210 255 / ${1 - age})`;
     pen.beginPath();

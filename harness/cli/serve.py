@@ -26,23 +26,29 @@ def serve(
     import asyncio
 
     from harness.catalogue.built_in import BUILT_IN, ORACLE
-    from harness.catalogue.names import split_list
+    from harness.catalogue.names import split_list, split_options
     from harness.catalogue.schedulers import find_schedulers
     from harness.catalogue.workloads import RENDERED, SYNTHETIC, find_workloads
-    from harness.demo import demo_site, serve_forever, write_site
+    from harness.demo import LiveDemo, demo_site, serve_forever, write_site
+    from harness.measure.site import Site
 
     own_schedulers, own_workloads = (split_list(s) if s else [] for s in (schedulers, workloads))
     built_in = ["forecast", *(name for name in BUILT_IN if name != ORACLE)]
-    site = demo_site(
-        find_schedulers([*own_schedulers, *built_in], weights),
-        find_workloads(
-            [*own_workloads, *RENDERED, *SYNTHETIC], column=column, process=process, scale=scale
-        ),
-        include or (),
-        is_copy=static is not None,
-    )
+
+    def build() -> Site:
+        return demo_site(
+            find_schedulers([*own_schedulers, *built_in], weights),
+            find_workloads(
+                [*own_workloads, *RENDERED, *SYNTHETIC], column=column, process=process, scale=scale
+            ),
+            include or (),
+            is_copy=static is not None,
+        )
+
     if static:
-        write_site(site, static)
+        write_site(build(), static)
         typer.echo(f"Wrote the demo to {static}")
-    else:
-        asyncio.run(serve_forever(site, port, lambda url: typer.echo(f"The demo is at {url}")))
+        return
+    named = [Path(split_options(text)[0]) for text in (*own_schedulers, *own_workloads)]
+    demo = LiveDemo(build, [path for path in (*named, weights) if path and path.is_file()])
+    asyncio.run(serve_forever(demo, port, lambda url: typer.echo(f"The demo is at {url}")))

@@ -25,7 +25,6 @@ function begin(canvas) {
   }
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
   pen.font = "12px system-ui, sans-serif";
   pen.textBaseline = "middle";
   pen.textAlign = "right";
@@ -34,6 +33,8 @@ function begin(canvas) {
   const ink = (name) => {
     pen.fillStyle = style.getPropertyValue(name);
   };
+  ink("--card"); // so that it stays legible on paper, whatever theme it was drawn in
+  pen.fillRect(0, 0, width, height);
   return { pen, width, height, ink };
 }
 

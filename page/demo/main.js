@@ -1,135 +1,215 @@
 // Wires the controls to a player.
 import { idlePeriodMs } from "../probe/period.js";
+import { Fault } from "../workloads/loop.js";
 import { Player } from "./player.js";
+import { clearProblems, describe, showProblem, watchForStrayErrors } from "./problems.js";
 import { toCsv } from "./recording.js";
-import { currentLoad, readSettings, writeSettings } from "./settings.js";
-import { element, fillRow, View } from "./view.js";
+import { currentLoad, readSettings, setLoad, writeSettings } from "./settings.js";
+import { watchSight } from "./sight.js";
+import { Tour } from "./tour.js";
+import { clearView, element, showLoad, View } from "./view.js";
 
-/** @type {Catalogue} */
-const catalogue = await (await fetch("catalogue.json")).json();
-const periodMs = idlePeriodMs(true);
+/** @returns {Promise<Catalogue>} */
+async function fetchCatalogue() {
+  const response = await fetch(new URL("catalogue.json", location.href)).catch(() => null);
+  if (!response?.ok) throw "Its server does not answer. Start it again, then reload this page.";
+  return response.json();
+}
+
+const catalogue = await fetchCatalogue();
+const periodMs = await idlePeriodMs(true);
 const scenery = /** @type {Entry} */ (catalogue.workloads.find((w) => w.name === "particles"));
+const urlProblems = readSettings(catalogue);
 
 /** @type {View | undefined} */
 let view;
-let running = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** @type {Tour | undefined} */
+let tour;
+let running = urlProblems.length === 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+let hasFailed = false;
+let beforeTour = { running, scheduler: "" };
 let resets = 0;
-/**
- * The results so far of "Run all", and the scheduler to go back to.
- * @type {{ results: (Figures & { name: string })[], chosen: number } | null}
- */
-let tour = null;
 
-/** @param {unknown} error */
-function fail(error) {
-  if (tour) endTour();
-  running = false;
-  sync();
-  element("status").textContent = `Stopped: ${error instanceof Error ? error.message : error}`;
+const selected = () => ({
+  scheduler: catalogue.schedulers[element("scheduler").selectedIndex],
+  workload: catalogue.workloads[element("workload").selectedIndex],
+});
+
+/** A turn of "Run all" is never scored in pieces. */
+const pauseOrResume = () => (tour ? reset() : sync());
+const isSeen = watchSight(element("stage"), pauseOrResume);
+
+function status() {
+  if (hasFailed) return "";
+  if (running && !isSeen()) return "Paused: the stage is out of view.";
+  return view || tour ? "" : "Loading…";
 }
 
-/** Starts or stops the player, to match the buttons and the tab's visibility. */
+/** Starts or stops the player, to match the buttons and whether the stage can be seen. */
 function sync() {
-  element("run").textContent = running ? "Stop" : "Run";
+  const wanted = running && !hasFailed;
+  element("run").textContent = wanted ? "Stop" : "Run";
   element("all").textContent = tour ? "Cancel" : "Run all";
   for (const id of ["workload", "scheduler", "load", "reset", "spike", "turn"]) {
-    element(id).disabled = tour !== null;
+    element(id).disabled = tour !== undefined;
   }
+  element("status").textContent = status();
+  tour?.showProgress(!running || !isSeen());
   if (!view) return;
   view.player.stop();
+  if (wanted && isSeen()) view.player.play(onFrame).catch(failureHandler());
+  else if (!hasFailed) view.player.drawStill().catch(failureHandler());
   view.showAll();
-  if (running && !document.hidden) view.player.play(onFrame).catch(fail);
 }
 
 /** @param {number} level */
 function onFrame(level) {
   view?.onFrame(level);
-  if (tour && view && view.player.elapsedMs > 1000 * element("turn").valueAsNumber) {
-    tour.results.push({ name: element("scheduler").value, ...view.player.overall.figures() });
-    showRanking(tour.results);
-    if (tour.results.length < catalogue.schedulers.length) element("scheduler").selectedIndex++;
-    else endTour();
-    reset();
+  if (tour && view && view.player.elapsedMs > 1000 * tour.turnS) {
+    endTurn(tour, view.player.overall.figures());
   }
 }
 
-async function reset() {
-  const turn = ++resets;
+function discardPlayer() {
+  resets++;
   view?.player.stop();
   view = undefined;
-  const scheduler = catalogue.schedulers[element("scheduler").selectedIndex];
-  const workload = catalogue.workloads[element("workload").selectedIndex];
-  const stage = document.createElement("div");
-  stage.style.height = "100%";
-  element("stage").replaceChildren(stage);
-  element("module").href = new URL(scheduler.url, location.href);
-  element("status").textContent = tour
-    ? `Turn ${tour.results.length + 1} of ${catalogue.schedulers.length}: ${scheduler.name}`
-    : "";
+  clearView(currentLoad());
+  element("module").href = new URL(selected().scheduler.url, location.href);
+}
+
+/** Starts afresh with what is selected. */
+async function reset() {
+  discardPlayer();
+  clearProblems();
+  hasFailed = false;
+  sync();
+  const [turn, onFailure] = [resets, failureHandler()];
+  const { scheduler, workload } = selected();
   try {
-    const player = await Player.create(scheduler, workload, scenery, stage, await periodMs);
+    if (!tour?.turns && (await hasBeenEdited())) return location.reload();
     if (turn !== resets) return;
-    view = new View(player, catalogue.blocks);
-    setLoad();
+    if (catalogue.error) throw catalogue.error;
+    const stage = element("stage").appendChild(document.createElement("div"));
+    const player = await Player.create(scheduler, workload, scenery, stage, periodMs);
+    if (turn !== resets || hasFailed) return;
+    player.load = currentLoad();
+    view = new View(player, catalogue.blocks, !tour);
     sync();
   } catch (error) {
-    fail(error);
+    await onFailure(error);
   }
 }
 
-function setLoad() {
-  element("load-value").textContent = `${currentLoad()}×`;
-  if (view) view.player.load = currentLoad();
+/** A page keeps each module that it has imported, and its error, until it is reloaded. */
+async function hasBeenEdited() {
+  return resets > 1 && (await fetchCatalogue()).version !== catalogue.version;
 }
 
-function endTour() {
-  element("scheduler").selectedIndex = tour?.chosen;
-  tour = null;
+/** Takes the first error of the present player, and none once another has replaced it. */
+function failureHandler() {
+  const turn = resets;
+  return async (/** @type {unknown} */ error) => {
+    if (turn !== resets || hasFailed) return;
+    hasFailed = true;
+    view?.player.stop();
+    let [title, words] = ["The demo cannot run", String(error)];
+    const blamed = error instanceof Fault && error.source;
+    if (blamed === "scheduler" || blamed === "workload") {
+      title = `The ${blamed} ${selected()[blamed].name} failed`;
+      words = await describe(/** @type {Fault} */ (error).cause, selected()[blamed]);
+    }
+    if (turn !== resets) return;
+    if (tour && blamed === "scheduler") return endTurn(tour, words);
+    if (tour) {
+      endTour("stopped by an error");
+      discardPlayer();
+    }
+    showProblem(title, words);
+    sync();
+  };
 }
 
-/** @param {(Figures & { name: string })[]} results */
-function showRanking(results) {
-  const body = element("ranking").tBodies[0];
-  body.replaceChildren();
-  for (const [place, result] of results.toSorted((a, b) => a.loss - b.loss).entries()) {
-    const row = body.insertRow();
-    row.insertCell().textContent = `${place + 1}. ${result.name}`;
-    fillRow(row, result);
-  }
-  element("ranking").hidden = results.length === 0;
+/**
+ * @param {Tour} present
+ * @param {Figures | string} outcome
+ */
+function endTurn(present, outcome) {
+  present.record(outcome);
+  if (present.isOver) endTour("");
+  else element("scheduler").selectedIndex = present.turns;
+  reset();
+}
+
+/** @param {string} reason */
+function endTour(reason) {
+  tour?.showEnd(reason);
+  tour = undefined;
+  element("scheduler").value = beforeTour.scheduler;
+  running &&= beforeTour.running;
 }
 
 function toggleTour() {
   if (tour) {
-    endTour();
-  } else if (element("turn").reportValidity() && element("turn").value) {
-    tour = { results: [], chosen: element("scheduler").selectedIndex };
+    endTour("cancelled");
+  } else {
+    if (!element("turn").reportValidity()) return;
+    writeSettings();
+    const hz = (1000 / periodMs).toFixed(0);
+    const conditions = `${selected().workload.name} at load ${currentLoad()}× on a ${hz} Hz display`;
+    const names = catalogue.schedulers.map(({ name }) => name);
+    tour = new Tour(names, element("turn").valueAsNumber, conditions);
+    beforeTour = { running, scheduler: element("scheduler").value };
     element("scheduler").selectedIndex = 0;
     running = true;
-    showRanking([]);
   }
   reset();
 }
 
-function offerFrames() {
-  URL.revokeObjectURL(element("frames").href);
-  const csv = new Blob([view ? toCsv(view.player.log, view.player.scheduler.options.levels) : ""], {
-    type: "text/csv",
-  });
-  element("frames").href = URL.createObjectURL(csv);
+function toggleRunning() {
+  running = hasFailed || !running;
+  if (!tour) writeSettings();
+  clearProblems();
+  if (hasFailed) reset();
+  else pauseOrResume();
 }
 
-readSettings(catalogue);
-element("run").onclick = () => {
-  running = !running;
-  sync();
-};
-element("reset").onclick = element("workload").onchange = element("scheduler").onchange = reset;
-element("load").oninput = setLoad;
+function changeLoad() {
+  setLoad(Number((2 ** element("load").valueAsNumber).toFixed(2)));
+  if (view) view.player.load = currentLoad();
+  showLoad(currentLoad(), view?.player);
+}
+
+/** @param {Event} event */
+function offerFrames(event) {
+  if (!view?.player.log.length) return event.preventDefault();
+  URL.revokeObjectURL(element("frames").href);
+  const csv = toCsv(view.player.log, view.player.scheduler.options.levels);
+  element("frames").href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+}
+
+element("run").onclick = toggleRunning;
+element("reset").onclick =
+  element("workload").onchange =
+  element("scheduler").onchange =
+    () => {
+      writeSettings();
+      reset();
+    };
+element("load").oninput = changeLoad;
+element("load").onchange = element("turn").onchange = writeSettings;
 element("spike").onclick = () => view?.player.spike();
 element("all").onclick = toggleTour;
 element("frames").onclick = offerFrames;
-addEventListener("change", writeSettings);
 addEventListener("resize", () => view?.showAll());
-document.addEventListener("visibilitychange", sync);
-await reset();
+for (const look of ["print", "(prefers-color-scheme: dark)"]) {
+  matchMedia(look).addEventListener("change", () => view?.showAll());
+}
+watchForStrayErrors(catalogue, (fault, entry) => {
+  // The timers of a module that has been replaced live on.
+  if (!entry || Object.values(selected()).includes(entry)) failureHandler()(fault);
+});
+reset();
+if (urlProblems.length > 0) {
+  showProblem("This URL cannot be followed", ...urlProblems, "Check the controls, then press Run.");
+}

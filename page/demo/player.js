@@ -2,17 +2,27 @@
 import { MISSED } from "../core.js";
 import { FrameLog } from "../probe/log.js";
 import { now, Recorder } from "../probe/recorder.js";
+import { resolveOptions } from "../runtime/options.js";
 import { watchPage } from "../runtime/sensors.js";
-import { ladderOf, loadScheduler, loadWorkload, runLoop } from "../workloads/loop.js";
+import { Fault, ladderOf, loadScheduler, loadWorkload, runLoop } from "../workloads/loop.js";
 import { Totals } from "./figures.js";
+import { baseSize } from "./sizing.js";
 
-const RENDERED_SIZE = 5;
 const SCENERY_SIZE = 1.5;
 const SPIKE_FRAMES = 30;
 const SPIKE_MS = 25;
 
 const sense = watchPage();
 let loads = 0;
+
+/** @param {() => void} action whose error is the workload's fault */
+function asWorkload(action) {
+  try {
+    action();
+  } catch (error) {
+    throw new Fault("workload", error);
+  }
+}
 
 export class Player {
   log = new FrameLog();
@@ -21,6 +31,8 @@ export class Player {
   elapsedMs = 0;
   /** A running mean of the cross-entropy of the network's predictions. */
   loss = Math.LN2;
+  /** Whether the workload has looked at `tick.size`, which is all that the load changes. */
+  readsSize = false;
   #loop = 0;
   #index = 0;
 
@@ -52,10 +64,13 @@ export class Player {
     // The query makes each import a new module, with none of an earlier turn's state.
     const fresh = (/** @type {Entry} */ { url }) => `${url}?${loads++}`;
     const open = (/** @type {Entry} */ entry) => loadWorkload(fresh(entry), stage, { seed: 42 });
-    const factor = workload.kind === "rendered" ? RENDERED_SIZE : 1;
+    const drawer = await open(workload);
+    if (!stage.isConnected) throw new Error("another player has taken its place");
+    const size = baseSize(workload, drawer, periodMs);
     /** @type {Player["layers"]} */
-    const layers = [[await open(workload), (load) => factor * load]];
-    const options = { sense, ...ladderOf(layers[0][0]) };
+    const layers = [[drawer, (load) => size * load]];
+    const options = { sense, ...ladderOf(drawer) };
+    asWorkload(() => resolveOptions(options));
     if (workload.kind === "synthetic") layers.push([await open(scenery), () => SCENERY_SIZE]);
     return new Player(await loadScheduler(fresh(scheduler), options), layers, periodMs);
   }
@@ -66,6 +81,13 @@ export class Player {
 
   stop() {
     this.#loop++;
+  }
+
+  /** Puts a picture on a stage that has none yet. It is not scored. */
+  async drawStill() {
+    if (this.#index > 0) return;
+    const [quality] = this.scheduler.options.levels;
+    asWorkload(() => this.#draw(0, { index: 0, timeMs: 0, quality, size: 1, announce() {} }));
   }
 
   /**
@@ -79,6 +101,7 @@ export class Player {
     const recorder = new Recorder(this.periodMs, true);
     /** @param {number} timestamp */
     const next = (timestamp) => {
+      if (loop !== this.#loop) return recorder.level;
       recorder.tick(timestamp);
       recorder.level = this.scheduler.next(timestamp);
       return recorder.level;
@@ -102,19 +125,25 @@ export class Player {
         believed = this.network?.p[0] ?? believed;
         this.elapsedMs = startMs + tick.timeMs;
         onFrame(level);
-        return true;
+        return loop === this.#loop;
       },
     );
   }
 
   /** @type {Workload["draw"]} */
   #draw(level, tick) {
-    for (const [workload, size] of this.layers) {
+    for (const [workload, sizeAt] of this.layers) {
+      const readSize = () => {
+        this.readsSize = true;
+        return sizeAt(this.load);
+      };
       workload.draw(level, {
         ...tick,
         index: this.#index,
         timeMs: this.elapsedMs,
-        size: size(this.load),
+        get size() {
+          return readSize();
+        },
       });
     }
     this.#index++;

@@ -11,7 +11,7 @@ export const element = (id) => document.getElementById(id);
 
 /**
  * @param {HTMLTableRowElement} row
- * @param {Figures} figures
+ * @param {Figures} [figures]
  */
 export function fillRow(row, figures) {
   inWords(figures).forEach((text, i) => {
@@ -21,6 +21,31 @@ export function fillRow(row, figures) {
   });
 }
 
+/**
+ * @param {number} load
+ * @param {import("./player.js").Player} [player]
+ */
+export function showLoad(load, player) {
+  const isIgnored = player?.log.length && !player.readsSize;
+  element("load-value").textContent = isIgnored ? `${load}×, but tick.size is unused` : `${load}×`;
+}
+
+/**
+ * Leaves nothing of the last player on the page.
+ * @param {number} load
+ */
+export function clearView(load) {
+  element("stage").replaceChildren();
+  element("level").textContent = "";
+  fillRow(element("recent"));
+  fillRow(element("overall"));
+  element("facts").textContent = "No frames yet";
+  element("frames").ariaDisabled = "true";
+  element("chart").width = 0;
+  element("network").hidden = true;
+  showLoad(load);
+}
+
 export class View {
   spentMs = 0;
   level = -1;
@@ -28,12 +53,18 @@ export class View {
   /**
    * @param {import("./player.js").Player} player
    * @param {WeightBlock[]} blocks
+   * @param {boolean} showsNetwork false in a ranking, where only some would pay for drawing it
    */
-  constructor(player, blocks) {
+  constructor(player, blocks, showsNetwork) {
     this.player = player;
     this.blocks = blocks;
-    element("network").hidden = !player.network;
-    this.showAll();
+    this.network = showsNetwork ? player.network : undefined;
+    element("network").hidden = !this.network;
+    const isUsual = player.scheduler.options.levels.length === LEVEL_NAMES.length;
+    this.levelNames = isUsual ? LEVEL_NAMES : undefined;
+    for (const [i, name] of (this.levelNames ?? ["best", "between", "lowest"]).entries()) {
+      element(`shade-${i}`).textContent = name;
+    }
   }
 
   /** @param {number} level */
@@ -49,9 +80,7 @@ export class View {
       this.level = level;
       element("level").dataset.level = shadeOf(level, levels.length);
       element("level").textContent =
-        levels.length === LEVEL_NAMES.length
-          ? LEVEL_NAMES[level]
-          : `level ${level}: ${(100 * levels[level]).toFixed(0)}%`;
+        this.levelNames?.[level] ?? `level ${level}: ${(100 * levels[level]).toFixed(0)}%`;
     }
     this.spentMs += performance.now() - startMs;
   }
@@ -74,6 +103,8 @@ export class View {
       new Totals(log, log.length - CHART_FRAMES, scheduler.options).figures(),
     );
     fillRow(element("overall"), overall.figures());
+    element("frames").ariaDisabled = String(log.length === 0);
+    showLoad(this.player.load, this.player);
     const hz = (1000 / periodMs).toFixed(0);
     const cost = (this.spentMs / log.length).toFixed(2);
     element("facts").textContent = log.length
@@ -82,7 +113,8 @@ export class View {
   }
 
   #showNetwork() {
-    const { network, loss } = this.player;
+    const { network } = this;
+    const { loss } = this.player;
     if (!network) return;
     drawWeights(element("heatmap"), network.theta, this.blocks);
     element("belief").textContent = `p(miss) ${network.p[0].toFixed(3)} · loss ${loss.toFixed(3)}`;

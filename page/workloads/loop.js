@@ -8,7 +8,7 @@ export class Fault extends Error {
    * @param {unknown} cause
    */
   constructor(source, cause) {
-    super(describeError(cause));
+    super(describeError(cause), { cause });
     this.source = source;
   }
 }

@@ -8,35 +8,7 @@ from playwright.sync_api import expect
 
 from harness.catalogue.recordings import read_recording
 from harness.core.frame import COST_MS, DRAW_MS, LEVEL, MULTIPLIERS, SIGNALS
-
-ODD_NAME = "<img src=x onerror=alert(1)>.js"
-SLOW_MS = 30_000
-expect.set_options(timeout=SLOW_MS)
-
-
-@pytest.fixture(scope="module")
-def url(spawn, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo") / "work"
-    (folder / ".git").mkdir(parents=True)
-    for name in (".env", ".git/x.json", "asset.png", "private.json", "server.js", "../outside.js"):
-        (folder / name).write_text("secret")
-    (folder / ODD_NAME).write_text(
-        '// The settings are in "private.json"\nfetch("asset.png");\nexport function draw() {}'
-    )
-    server = spawn("serve", "--workloads", ODD_NAME, cwd=folder)
-    return server.stdout.readline().split()[-1]
-
-
-def frames_shown(page):
-    found = re.search(r"(\d+) frames", page.locator("#facts").inner_text())
-    return int(found[1]) if found else 0
-
-
-def wait_for_frames(page, count=20):
-    page.wait_for_function(
-        "(n) => /(\\d+) frames/.exec(document.querySelector('#facts').textContent)?.[1] > n",
-        arg=count,
-    )
+from tests.demo.visiting import ODD_NAME, frames_shown, wait_for_frames
 
 
 def test_the_server_keeps_to_what_it_serves(url):
@@ -59,9 +31,9 @@ def test_a_busy_port_is_named(url, spawn):
 
 
 def test_every_control(page, url, tmp_path):
-    page.goto(url)
+    page.goto(f"{url}?scheduler=forecast")
     expect(page.get_by_label("Workload")).to_have_value(ODD_NAME)
-    wait_for_frames(page)
+    wait_for_frames(page, 20)
     expect(page.locator("#facts")).to_contain_text("60 Hz")
     expect(page.locator("#network")).to_be_hidden()
     page.get_by_role("button", name="Inject a spike").click()
@@ -93,6 +65,36 @@ def test_every_control(page, url, tmp_path):
     expect(page.locator("#load-value")).to_have_text("0.84×")
 
 
+def test_the_studys_url_in_a_plain_browser(page, url):
+    page.add_init_script(
+        "delete window.requestIdleCallback; delete window.scheduler;"
+        "delete Performance.prototype.memory;"
+    )
+    page.goto(f"{url}?init=pretrained&freeze=true")
+    expect(page.locator("#scheduler")).to_have_value("pretrained-frozen")
+    wait_for_frames(page)
+
+
+def test_the_static_files_run_from_a_subfolder_of_any_host(page, tempo, tmp_path):
+    assert tempo("serve --static demo").code == 0
+    page.route(
+        "**/*", lambda route: route.fulfill(path=tmp_path / urlsplit(route.request.url).path[1:])
+    )
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("http://127.0.0.1:8000/demo/index.html")
+    wait_for_frames(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_period_near_a_common_displays_is_taken_for_it(page, url):
+    page.goto(url)
+    rates = """async (rates) => {
+      const { nearestDisplayMs } = await import("/probe/period.js");
+      return rates.map((hz) => 1000 / nearestDisplayMs(1000 / hz));
+    }"""
+    assert page.evaluate(rates, [61.1, 74, 85]) == pytest.approx([60, 75, 85])
+
+
 @pytest.mark.parametrize(
     ("drawing_ms", "layout_ms", "levels"),
     [
@@ -120,64 +122,3 @@ def test_a_recording_holds_the_cost_at_full_quality(
     recorded_ms = read_recording(tmp_path / "frames.csv")
     full_ms = fixed_ms + drawing_ms + layout_ms
     assert recorded_ms[steady] == pytest.approx(full_ms[steady], abs=0.001)
-
-
-def test_run_all_ranks_every_scheduler_and_can_be_cancelled(page, url):
-    page.goto(f"{url}?scheduler=B1&turn=60")
-    page.get_by_role("button", name="Run all").click()
-    expect(page.locator("#status")).to_contain_text("Turn 1 of")
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.locator("#scheduler")).to_have_value("b1")
-    page.locator("#turn").fill("0.2")
-    page.get_by_role("button", name="Run all").click()
-    rows = page.locator("#ranking tbody tr")
-    expect(rows).to_have_count(page.locator("#scheduler option").count())
-    expect(page.get_by_role("button", name="Run all")).to_be_visible()
-    losses = []
-    for row in rows.all():
-        jank, quality, changes = (
-            float(text.rstrip("%")) for text in row.locator("td").all_inner_texts()[1:4]
-        )
-        losses.append(jank + 100 * changes / 3600 - 0.1 * quality)
-    assert losses[0] < losses[-1]
-    assert losses == pytest.approx(sorted(losses), abs=5)
-
-
-def test_the_studys_url_a_hidden_tab_and_a_plain_browser(page, url):
-    page.add_init_script(
-        "delete window.requestIdleCallback; delete window.scheduler;"
-        "delete Performance.prototype.memory;"
-    )
-    page.goto(f"{url}?init=pretrained&freeze=true")
-    expect(page.locator("#scheduler")).to_have_value("pretrained-frozen")
-    wait_for_frames(page)
-    hide = """(value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    page.evaluate(hide, True)
-    paused_at = frames_shown(page)
-    page.wait_for_timeout(700)
-    assert frames_shown(page) == paused_at
-    page.evaluate(hide, False)
-    wait_for_frames(page, paused_at)
-
-
-def test_the_static_files_run_from_a_subfolder_of_any_host(page, spawn, tmp_path):
-    assert spawn("serve", "--static", tmp_path / "demo").wait() == 0
-    page.route(
-        "**/*", lambda route: route.fulfill(path=tmp_path / urlsplit(route.request.url).path[1:])
-    )
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.goto("http://127.0.0.1:8000/demo/index.html")
-    wait_for_frames(page)
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-def test_a_period_near_a_common_displays_is_taken_for_it(page, url):
-    page.goto(url)
-    rates = """async (rates) => {
-      const { nearestDisplayMs } = await import("/probe/period.js");
-      return rates.map((hz) => 1000 / nearestDisplayMs(1000 / hz));
-    }"""
-    assert page.evaluate(rates, [61.1, 74, 85]) == pytest.approx([60, 75, 85])
