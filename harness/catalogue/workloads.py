@@ -29,6 +29,7 @@ RENDERED = {
 RECORDING_OPTIONS = ("column", "process", "scale")
 FAMILY = "family:"  # and the name of a family of situations
 SNIFFED_BYTES = 65_536
+LARGEST_SIZE = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Workload:
     kind: int = core.RECORDING
     recording_ms: Array | None = None
     script: Path | None = None
+    size: float | None = None  # of a built-in script; else it is sized to the machine
 
     @property
     def sized_as(self) -> str | None:
@@ -89,7 +91,7 @@ def find_workload(text: str, **options: str | float | None) -> Workload:
     if name.lower() in SYNTHETIC:
         workload = Workload(name.lower(), SYNTHETIC[name.lower()])
     elif name.lower() in RENDERED:
-        workload = Workload(name.lower(), script=RENDERED[name.lower()])
+        return _rendered(name.lower(), typed)
     elif not path.is_file():
         names = ", ".join([*SYNTHETIC, *RENDERED])
         raise InputError(f"the workload '{name}' is not a file, nor one of {names}")
@@ -98,8 +100,29 @@ def find_workload(text: str, **options: str | float | None) -> Workload:
     else:
         return _recorded(path, {k: str(v) for k, v in options.items() if v is not None} | typed)
     if typed:
-        raise InputError(f"{name} takes no options; only recordings do")
+        raise InputError(f"{name} takes no options")
     return workload
+
+
+def _rendered(name: str, options: dict[str, str]) -> Workload:
+    if unknown := options.keys() - {"size"}:
+        raise InputError(f"no option '{min(unknown)}'; {name} has size")
+    size = _positive(options, "size", name, LARGEST_SIZE)
+    return Workload(join_options(name, options), script=RENDERED[name], size=size)
+
+
+def _positive(options: dict[str, str], key: str, owner: object, most: float) -> float | None:
+    if key not in options:
+        return None
+    try:
+        value = float(options[key])
+    except ValueError:
+        value = 0.0
+    if not 0 < value <= most:
+        raise InputError(
+            f"the {key} of {owner} must be a positive number up to {most:,.0f}, not {options[key]}"
+        )
+    return value
 
 
 def _recorded(path: Path, options: dict[str, str]) -> Workload:
@@ -109,11 +132,6 @@ def _recorded(path: Path, options: dict[str, str]) -> Workload:
         raise InputError(
             f"no option '{min(unknown)}'; a recording has {', '.join(RECORDING_OPTIONS)}"
         )
-    try:
-        scale = float(options["scale"]) if "scale" in options else None
-    except ValueError:
-        scale = 0.0
-    if scale is not None and not 0 < scale <= 1e6:
-        raise InputError(f"the scale of {path} must be a positive number, not {options['scale']}")
+    scale = _positive(options, "scale", path, 1e6)
     times_ms = read_recording(path, options.get("column"), options.get("process"), scale)
     return Workload(join_options(str(path), options), recording_ms=times_ms)

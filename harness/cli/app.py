@@ -17,6 +17,7 @@ from harness.cli.gate import gate
 from harness.cli.leaderboard import leaderboard
 from harness.cli.parts import part1, part2
 from harness.cli.pretrain import pretrain
+from harness.cli.profile import profile
 from harness.cli.report import report
 from harness.cli.serve import serve
 from harness.cli.simulate import simulate
@@ -42,6 +43,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
+    profile,
     compare,
     export,
     serve,

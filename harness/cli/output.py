@@ -17,13 +17,14 @@ def publish(
     folder: Path | None = None,
     as_markdown: bool = False,
     pictures: bool = False,
+    attached: dict[str, bytes] | None = None,
 ) -> None:
     """Print a result. With a folder, write its report first: the reader may stop listening."""
     page = None
     if folder:
         from harness.report.folder import write_report
 
-        page = write_report(folder, result, document, pictures)
+        page = write_report(folder, result, document, pictures, attached)
     if as_json:
         from harness.files import dump
 

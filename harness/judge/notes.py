@@ -13,6 +13,10 @@ NOTABLE_STALL_MS = 100.0
 NOTABLE_RESTING = 0.05
 QUALITY_APART = 0.2
 ALIKE = 0.9
+IN_SOFTWARE = (
+    "This was drawn in software, with no GPU. Pixels cost far more here than on a GPU, so "
+    "confirm it on a machine that has one."
+)
 
 
 def page_notes(runs: Sequence[Run], manifest: Manifest | None) -> list[str]:
@@ -30,10 +34,7 @@ def page_notes(runs: Sequence[Run], manifest: Manifest | None) -> list[str]:
             "longer cycle, the runs did not cover it: give its length as --duration."
         )
     if manifest.platform.in_software:
-        notes.append(
-            "This was drawn in software, with no GPU. Pixels cost far more here than on a GPU, so "
-            "confirm it on a machine that has one."
-        )
+        notes.append(IN_SOFTWARE)
     return notes
 
 

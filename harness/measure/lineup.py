@@ -48,10 +48,7 @@ class Lineup:
         for workload in (each for each in subjects if isinstance(each, Workload)):
             if any(isinstance(each, AsIs) and not each.page for each in contenders):
                 raise InputError(f"as-is is for apps, and {workload.name} is none; use b0")
-            if settings.throttle > 1 and not workload.script:
-                raise InputError(
-                    f"throttling cannot slow {workload.name}, which waits on the clock"
-                )
+            check_throttle(workload, settings)
 
     def add(self, scheduler: Scheduler) -> None:
         if scheduler.name not in self.contenders:
@@ -83,7 +80,7 @@ class Lineup:
         self.sizes = manifest.sizes = dict(stored.sizes) if stored else {}
         self.fixed_trials = manifest.fixed_trials = dict(stored.fixed_trials) if stored else {}
         for subject in self.subjects.values():
-            name = subject.sized_as if isinstance(subject, Workload) else None
+            name = subject.sized_as if isinstance(subject, Workload) and not subject.size else None
             if name and name not in self.sizes:
                 self.sizes[name] = machines.with_rig(partial(fit_size, name, self.settings))
         if isinstance(manifest.terms, ContestTerms):
@@ -109,7 +106,7 @@ class Lineup:
 
     def _sized(self, job: Job, subject: Subject) -> Job:
         if isinstance(subject, Workload) and subject.sized_as:
-            return replace(job, size=self.sizes[subject.sized_as])
+            return replace(job, size=subject.size or self.sizes[subject.sized_as])
         return job
 
     def _try_levels(self, machines: Machines, name: str, quality_weight: float) -> list[FixedTrial]:
@@ -129,6 +126,11 @@ class Lineup:
             hopes = [loss(0.0, 0.0, share, quality_weight) for share in shares[level + 1 :]]
             if not hopes or hopes[0] >= loss_of(ranked[0]):
                 return ranked
+
+
+def check_throttle(subject: Subject, settings: Settings) -> None:
+    if settings.throttle > 1 and isinstance(subject, Workload) and not subject.script:
+        raise InputError(f"throttling cannot slow {subject.name}, which waits on the clock")
 
 
 def _held_at(level: int) -> Scheduler:

@@ -1,6 +1,7 @@
 """Writes a report into a folder, in every format."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_to_bytes
@@ -21,7 +22,13 @@ _DOWNLOAD = re.compile(r'download="([\w-]+\.csv)" href="data:text/csv;charset=ut
 _WORD = re.compile(r"[^\W_]+")
 
 
-def check_report(folder: Path | None, *, of_its_runs: bool = False, pictures: bool = False) -> None:
+def check_report(
+    folder: Path | None,
+    *,
+    of_its_runs: bool = False,
+    pictures: bool = False,
+    attached: Sequence[str] = (),
+) -> None:
     """Call this before the work. A result folder takes only a report `of_its_runs`."""
     if folder is None:
         return
@@ -29,7 +36,7 @@ def check_report(folder: Path | None, *, of_its_runs: bool = False, pictures: bo
     if is_measured and not of_its_runs:
         raise InputError(f"{folder} holds measured runs and their report; choose another --out")
     report = _report_in(folder)
-    names = [HTML, MARKDOWN, JSON, *report.versions]
+    names = [HTML, MARKDOWN, JSON, *attached, *report.versions]
     if not (is_measured or report.versions):
         # Tables and pictures get their names from the results, so any of these may be in the way.
         found = [*folder.glob("tables/*.csv"), *(folder.glob("*.png") if pictures else [])]
@@ -37,12 +44,19 @@ def check_report(folder: Path | None, *, of_its_runs: bool = False, pictures: bo
     report.check([*names, "tables/.csv"])  # the last stands for the tables to come
 
 
-def write_report(folder: Path, result: Any, document: Document, pictures: bool = False) -> Path:
+def write_report(
+    folder: Path,
+    result: Any,
+    document: Document,
+    pictures: bool = False,
+    attached: dict[str, bytes] | None = None,
+) -> Path:
     """Returns the page to open. With `pictures`, charts are also written as PNG files."""
     files = {
         JSON: dump(result, indent=2),
         MARKDOWN: markdown(document, pictures).encode(),
         HTML: html(document).encode(),
+        **(attached or {}),
     }
     files |= {f"tables/{name}": text.encode() for name, text in csv_files(document).items()}
     if pictures:

@@ -8,12 +8,12 @@ from harness.catalogue.situations import Situation
 from harness.core.curve import new_curve
 from harness.core.frame import Array
 from harness.core.score import QUALITY_WEIGHT
+from harness.judge.ladders import FITS_JANK
 from harness.records.runs import BASE_SEED
 from harness.sim.playback import Playback, Score, play
 
 SLICE_S = 0.1
 CHANGE_PRICES = np.array([0.3, 1, 1.5, 2, 3, 4.5, 7, 12])  # in missed frames; each gives a plan
-FITS_JANK = 0.02
 
 
 def score_of(scheduler: Scheduler, situation: Situation, seed: int = BASE_SEED) -> Score:

@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.catalogue.level_costs import cost_at_full
 from harness.catalogue.recordings.checks import check_no_total
 from harness.catalogue.recordings.numbers import check_no_thousands, to_numbers, to_times
 from harness.catalogue.recordings.recording import Recording, key
 from harness.catalogue.recordings.sources import Indices, Source, choose_rows
-from harness.core.frame import Array
+from harness.core.frame import MOST_LEVELS, Array
 from harness.errors import InputError
 
 GPU_BESIDE = {"cpubusy": "gpubusy", "mscpubusy": "msgpubusy"}
+DEMO_COST, DEMO_DRAW, DEMO_SHARE = "costms", "drawms", "share"
 # In order of preference: time spent working, and failing that, the interval between frames.
 TIME_COLUMNS = (
     *GPU_BESIDE,
@@ -22,6 +24,7 @@ TIME_COLUMNS = (
     "frametimems",
     "framems",
     "durationms",
+    DEMO_COST,
 )
 FULL_SHARE = 0.95  # of the values that the fullest column has
 FRAME_TYPE, MULTIPLIER = "frametype", "framegenmultiplier"
@@ -60,7 +63,8 @@ def time_columns(column: str | None) -> list[str]:
 
 
 def wanted_columns(column: str | None) -> set[str]:
-    return {*time_columns(column), *GPU_BESIDE.values(), FRAME_TYPE, MULTIPLIER, "fps", "elapsed"}
+    beside = [*GPU_BESIDE.values(), FRAME_TYPE, MULTIPLIER, "fps", "elapsed", DEMO_DRAW, DEMO_SHARE]
+    return {*time_columns(column), *beside}
 
 
 def no_column(path: Path, column: str | None, header: str) -> InputError:
@@ -86,6 +90,9 @@ def from_table(table: Table, column: str | None, process: str | None) -> Recordi
     if not column and (gpu := GPU_BESIDE.get(chosen)) in table.cells:
         times = np.where(np.isnan(times), np.nan, np.fmax(times, table.times(gpu, rows)))
         taken = f"the longer of the columns {table.names[chosen]} and {table.names[gpu]}"
+    if not column and chosen == DEMO_COST and table.cells.keys() >= {DEMO_DRAW, DEMO_SHARE}:
+        times = _demo_at_full(table, rows, times)
+        taken += ", as estimated at full quality"
     notes = [taken, *whose, *table.notes]
 
     if generated := np.count_nonzero(~is_rendered):
@@ -94,6 +101,17 @@ def from_table(table: Table, column: str | None, process: str | None) -> Recordi
             times = _with_generated_before(times, is_rendered)
     is_capture = table.is_capture or is_mangohud
     return Recording(times[is_rendered], notes, table.names[chosen], is_capture)
+
+
+def _demo_at_full(table: Table, rows: Indices, cost_ms: Array) -> Array:
+    draw_ms, shares = table.times(DEMO_DRAW, rows), to_numbers(table.text(DEMO_SHARE, rows))
+    is_whole = np.isfinite(cost_ms + draw_ms) & (shares > 0) & (shares <= 1)
+    if not is_whole.all():
+        line = table.lines[rows][~is_whole][0]
+        raise InputError(f"{table.place}{line}: the row needs its times, and a share from 0 to 1")
+    if len(np.unique(shares)) > MOST_LEVELS:
+        raise InputError(f"{table.path} has more shares than a ladder's {MOST_LEVELS} levels")
+    return cost_at_full(cost_ms, draw_ms, shares)
 
 
 def _first_full(

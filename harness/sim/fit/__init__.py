@@ -1,0 +1,1 @@
+"""Fits the display model to frames that were measured in a browser."""
