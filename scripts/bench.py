@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -35,6 +36,7 @@ from harness.study.plans import study_specs
 from harness.study.training import run_epochs, sample_rows
 
 REPEATS = 9
+EXAMPLES = Path(__file__).resolve().parent.parent / "docs" / "examples"
 # A child's peak memory starts at its parent's, so a small process has to start the command.
 LAUNCHER = """import resource, subprocess, sys, time
 began = time.perf_counter()
@@ -118,6 +120,8 @@ def commands() -> None:
     command("experiments four --no-plots", REPEATS)
     for line in ("experiments --seeds 10", "experiments", "leaderboard", "leaderboard --reps 50"):
         command(line, 1)
+    for reps in (20, 200):
+        command(f"simulate --schedulers forecast --workloads family:moving --reps {reps}")
     for frames in (3600, 36_000_000):
         command(f"simulate --schedulers b1 --workloads walk --reps 1 --frames {frames}", 1)
     for folder, reps in (("runs208", 10), ("runs2008", 100)):
@@ -141,6 +145,20 @@ def browser() -> None:
         line = f"gate --workload sawtooth --max-jank 2% --max-time 1 --duration {duration_s}"
         measuring(line, f"gate{duration_s}")
     command("doctor", 1)
+
+
+def apps() -> None:
+    """The canvas recipe as an app, with short visits and ten times longer ones."""
+    shutil.copytree(EXAMPLES, "app")
+    Path("app/canvas.html").rename("app/index.html")
+    command("export forecast --out app/scheduler.mjs", 1)
+    command("profile app --duration 1 --out warm", 1)
+    for duration_s in (4, 40):
+        command(f"profile app --duration {duration_s} --out profile{duration_s}", 1)
+        if Path(model := f"profile{duration_s}/model.json").exists():
+            command(f"simulate --workloads {model}", 1)
+    measuring("compare --workloads app", "compared")
+    measuring("gate --workload app --base-workload app", "gated")
 
 
 def measuring(line: str, folder: str) -> None:
@@ -184,12 +202,12 @@ def demo() -> None:
             return (await (await download.value).path()).read_text()
 
     with open_rig(Settings(pacing="vsync")) as rig:
-        costs = np.loadtxt(rig.in_fresh_page(watch, 60).splitlines()[61:], delimiter=",")[:, 1]
+        costs = np.loadtxt(rig.in_fresh_page(watch, 60).splitlines()[61:], delimiter=",")[:, 0]
     print(f"demo, no animation: {costs.mean():.2f} ms a frame, median {np.median(costs):.2f}")
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (core, commands, browser, inputs, demo)}
+    sections = {part.__name__: part for part in (core, commands, browser, apps, inputs, demo)}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"unknown section {min(unknown)}; there are {', '.join(sections)}")
     print("A figure is a median, with the range of its repeats.")

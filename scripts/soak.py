@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,7 +21,8 @@ from harness import api
 from harness.core.frame import DRAW_MS, INTERVAL_MS
 from harness.records.results import RUNS
 
-KILLS = 50
+KILLS, APP_KILLS = 50, 3
+EXAMPLES = Path(__file__).resolve().parent.parent / "docs" / "examples"
 LIGHT_MS = np.linspace(0.5, 2.5, 11)
 
 
@@ -50,23 +52,28 @@ def browsers(since_s: float) -> list[psutil.Process]:
     ]
 
 
+def interrupt(line: str, rng: random.Random) -> str:
+    """Stops the command at a random moment, and gives the signal's name."""
+    began_s, process = time.time() - 1, start(line)
+    time.sleep(rng.uniform(0.2, 7))
+    require(process.poll() is None, "the command outlasts the kills")
+    stop = rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGKILL])
+    rng.choice([os.kill, os.killpg])(process.pid, stop)
+    # A shell shows death by SIGINT as 130 too.
+    require(process.wait(30) in (130, -stop, -signal.SIGINT), f"{stop.name} ends it as one")
+    give_up_s = time.time() + 10
+    while browsers(began_s):
+        require(time.time() < give_up_s, f"no browser stays behind after {stop.name}")
+        time.sleep(0.05)
+    return stop.name
+
+
 def kills() -> None:
     plan, rng = "part1 --duration 0.6 --reps 10 --out kills", random.Random(1)
-    began_s, ways, kept = time.time() - 1, Counter[str](), list[str]()
+    ways, kept = Counter[str](), list[str]()
     start("part1 --duration 0.6 --reps 1 --workloads constant --out warm").wait()  # compiles
     for _ in range(KILLS):
-        process = start(plan)
-        time.sleep(rng.uniform(0.2, 7))
-        require(process.poll() is None, "the plan outlasts the kills")
-        stop = rng.choice([signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGKILL])
-        rng.choice([os.kill, os.killpg])(process.pid, stop)
-        ways[stop.name] += 1
-        # A shell shows death by SIGINT as 130 too.
-        require(process.wait(30) in (130, -stop, -signal.SIGINT), f"{stop.name} ends it as one")
-        give_up_s = time.time() + 10
-        while browsers(began_s):
-            require(time.time() < give_up_s, f"no browser stays behind after {stop.name}")
-            time.sleep(0.05)
+        ways[interrupt(plan, rng)] += 1
         require(lines("kills")[: len(kept)] == kept, "finished runs are kept")
         kept = lines("kills")
     require(start(plan).wait() == 0, "the plan finishes")
@@ -80,6 +87,26 @@ def kills() -> None:
     print(
         f"kills: {dict(ways)}; {len(kept)} lines by the last; 120 runs, once each; {dict(others)}"
     )
+
+
+def apps() -> None:
+    shutil.copytree(EXAMPLES, "app")
+    Path("app/canvas.html").rename("app/index.html")
+    start("export forecast --out app/scheduler.mjs").wait()
+    rng = random.Random(2)
+    for name, line in {
+        "compare": "compare --workloads app --duration 1",
+        "gate": "gate --workload app --base-workload app --duration 1",
+        "profile": "profile app --duration 1.5",
+    }.items():
+        ways = Counter(interrupt(f"{line} --out {name}", rng) for _ in range(APP_KILLS))
+        require(start(f"{line} --out {name}").wait() in (0, 3), f"{name} then finishes")
+        require(Path(name, "report.html").exists(), f"{name} writes its report")
+        rows = [json.loads(row) for row in lines(name)]
+        good = Counter(str(row["spec"]) for row in rows if row["status"] == "ok")
+        require(set(good.values()) <= {1}, "each run was made once")
+        print(f"apps: {name} finished after {dict(ways)}, with {len(good)} stored runs")
+    require("Traceback" not in Path("log").read_text(), "no traceback")
 
 
 def busy() -> None:
@@ -133,7 +160,7 @@ def long() -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (kills, busy, memory, long)}
+    checks = {check.__name__: check for check in (kills, apps, busy, memory, long)}
     if unknown := set(sys.argv[1:]) - checks.keys():
         sys.exit(f"unknown check {min(unknown)}; there are {', '.join(checks)}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -54,11 +54,8 @@ def profile_document(summary: Summary, found: Profile) -> Document:
 def _margin(summary: Summary) -> str:
     if not summary.predictions:
         return ""
-    first, second, *_ = summary.predictions[0].standings
-    return (
-        f"Its predicted loss is {percent(second.loss - first.loss)} points below that of "
-        f"{second.scheduler}. To confirm it: {summary.predictions[0].confirm}"
-    )
+    here = summary.predictions[0]
+    return f"In the model, {here.verdict}. To confirm it: {here.confirm}"
 
 
 def _levels(summary: Summary, found: Profile) -> Iterator[Part]:
@@ -143,8 +140,8 @@ def _expectations(summary: Summary) -> Iterator[Part]:
         yield Table(["Scheduler", *PREDICTED], rows, caption="Predicted on this machine")
         rows = [[there.device, there.best, *_figures(there.standings[0])] for there in elsewhere]
         yield Table(["Device", "Best", *PREDICTED], rows, labels=2, caption="Predicted elsewhere")
-        rows = [[there.device, there.confirm] for there in summary.predictions]
-        yield Table(["Device", "To confirm it"], rows, remarks=1)
+        for there in elsewhere:
+            yield f"{there.device}: {there.verdict}. To confirm it: {there.confirm}"
         yield (
             f"Each is the mean of {REPS} simulated runs of {MODEL}, which `tempo simulate "
             "--workloads` takes. With --browser manual, open the link on the device itself."

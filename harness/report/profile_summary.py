@@ -26,6 +26,7 @@ class Prediction:
 
     device: str
     best: str
+    verdict: str
     confirm: str
     standings: list[Standing]
 
@@ -120,4 +121,5 @@ def _prediction(found: Profile, subject: Subject, outlook: Outlook) -> Predictio
     if settings.headed:
         words.append("--headed")
     confirm = shlex.join(["tempo", "compare", *words])
-    return Prediction(outlook.device, standings[0].scheduler, confirm, standings)
+    verdict = outlook.ranking.verdict
+    return Prediction(outlook.device, standings[0].scheduler, verdict, confirm, standings)
