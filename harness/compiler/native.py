@@ -56,8 +56,7 @@ def _source(program: Program, checked: bool) -> str:
         f.original.__module__: f.original.__code__.co_filename for f in program.functions.values()
     }
     lines = [f"# {name} {digest(Path(file).read_bytes())}" for name, file in origins.items()]
-    lines += ["import math", "from numba import njit as jit"]
-    lines += ["from harness.compiler.parts import part as jit_part"]
+    lines += ["import math", "from harness.compiler.parts import entry as jit, part as jit_part"]
     meanings = {name: _number(value) for name, value in program.constants.items()}
     lines += [f"{name} = {value}" for name, value in meanings.items()]
     for name, function in program.functions.items():
@@ -65,7 +64,7 @@ def _source(program: Program, checked: bool) -> str:
         used = [meanings.get(n.id, "") for n in ast.walk(function.tree) if isinstance(n, ast.Name)]
         meanings[name] = digest(repr([options, text, used]).encode())[:20]
         if name == "entry":
-            lines.append(f"@jit({options}, cache=True, nogil=True)\n{text}")
+            lines.append(f"@jit({options})\n{text}")
         else:
             lines.append(f"@jit_part({meanings[name]!r}, {options})\n{text}")
     return "\n".join(lines) + "\n"
