@@ -35,10 +35,20 @@ SYMBOLS = {
     ast.UAdd: "+",
 }
 CHOICE, OR, AND, COMPARISON, SUM, PRODUCT, UNARY, ATOM = range(8)
+_translated: dict[object, str] = {}
 
 
 def translate(program: Program, entries: Collection[str]) -> str:
     """Constants, helpers and functions. Only `entries` may be called from outside."""
+    # Every run of a plan asks for the same few programs again.
+    functions = [(f.original, f.trusted, ast.dump(f.tree)) for f in program.functions.values()]
+    key = tuple(entries), repr(program.constants), *functions
+    if key not in _translated:
+        _translated[key] = _translate(program, entries)
+    return _translated[key]
+
+
+def _translate(program: Program, entries: Collection[str]) -> str:
     check(program)
     program = ordered(guarded(program))
     signs = Signs(program, entries)
