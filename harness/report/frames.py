@@ -1,7 +1,7 @@
 """The charts of raw frames, for the runs whose frames the folder has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -162,15 +162,15 @@ def _timeline(run: Run, frames: Array) -> list[Series]:
 
 
 def _timelines(digests: dict[Arm, Digest], runs: Sequence[Run]) -> Chart:
-    """A workload's panels share their scale."""
-    panels = {
-        arm: Panel(", ".join(arm), "frame", "cost, ms", digest.timeline, by_legend=True)
-        for arm, digest in list(digests.items())[:MOST_TIMELINES]
-    }
-    tops: dict[str, float] = {}
-    for (workload, _), panel in panels.items():
-        for series in panel.series:
-            tops[workload] = float(np.max(np.asarray(series.y), initial=tops.get(workload, 0)))
+    """The cells that share a panel in other charts share a scale here."""
+    timelines = {arm: (arm, digest.timeline) for arm, digest in digests.items()}
+    panels = []
+    for cells in Arrangement(runs).panels(timelines).values():
+        top = max(np.max(np.asarray(s.y), initial=0) for _, own in cells.values() for s in own)
+        panels += [
+            Panel(", ".join(arm), "frame", "cost, ms", own, y_top=top, by_legend=True)
+            for arm, own in cells.values()
+        ]
     description = "Frames from the middle of the run with the median jank: their cost and level."
     if len(digests) > MOST_TIMELINES:
         description += f" These are the first {MOST_TIMELINES} of {len(digests)} cells."
@@ -179,7 +179,6 @@ def _timelines(digests: dict[Arm, Digest], runs: Sequence[Run]) -> Chart:
         for levels in {run.levels for run in runs}
         for name, share in zip(_level_names(levels), levels, strict=True)
     }
-    drawn = {series.label for panel in panels.values() for series in panel.series}
+    drawn = {series.label for panel in panels for series in panel.series}
     order = sorted(drawn & names.keys(), key=lambda name: (-names[name], name))
-    scaled = [replace(panel, y_top=tops[arm.workload]) for arm, panel in panels.items()]
-    return Chart("timelines", description, scaled, order=order)
+    return Chart("timelines", description, panels[:MOST_TIMELINES], order=order)

@@ -133,7 +133,7 @@ def _provenance(health: RunHealth, manifest: Manifest | None) -> Section:
             f"Python, {health.replay_mismatches} of the page's decisions came out differently.",
         ]
         code = [f"{name} {value[:8]}" for name, value in manifest.code.items()]
-        code += [f"{len(files)} files fetched of {name}" for name, files in manifest.files.items()]
+        code += [f"files fetched of {name}: {len(files)}" for name, files in manifest.files.items()]
         code += [f"{name} at size {size:g}" for name, size in manifest.sizes.items()]
         lines.append(f"Code: {', '.join(code)}.")
     return Section("Run health and provenance", lines)

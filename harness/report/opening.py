@@ -8,7 +8,7 @@ from harness.judge.duels import Duel
 from harness.judge.gate import GateVerdict
 from harness.records.manifest import Manifest
 from harness.records.runs import Run
-from harness.records.terms import ContestTerms
+from harness.records.terms import ContestTerms, GateTerms
 from harness.report.document import number
 
 
@@ -29,6 +29,8 @@ def terms_line(manifest: Manifest | None) -> str:
     )
     if manifest and isinstance(manifest.terms, ContestTerms):
         return f"{text} {_loss_line(manifest, manifest.terms.quality_weight)}"
+    if manifest and isinstance(manifest.terms, GateTerms) and manifest.terms.base:
+        return f"{text} Changes are from the base; the cost is a frame's time at full quality."
     return text
 
 
@@ -71,5 +73,6 @@ def gate_margin(verdict: GateVerdict) -> str:
             room = (check.limit - check.value) * (1 if check.bound == "at most" else -1)
             unit = " points" if check.unit == "%" else check.unit
             side = "inside" if room >= 0 else "beyond"
-            clauses.append(f"{check.name} is {abs(room):.2f}{unit} {side} its limit")
+            doubt = " so far, in too few runs to be sure" if check.verdict == "inconclusive" else ""
+            clauses.append(f"{check.name} is {abs(room):.2f}{unit} {side} its limit{doubt}")
     return f"The margin: {'; '.join(clauses)}." if clauses else ""

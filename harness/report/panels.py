@@ -107,14 +107,14 @@ def _set_scales(axes: Axes, panel: Panel) -> None:
         axes.yaxis.set_major_formatter("{x:g}")
     if panel.y_top:
         axes.set_ylim(0, 1.06 * panel.y_top)
-    if panel.y_label == "jank, %" and axes.get_ylim()[1] < 0.1:
-        axes.set_ylim(-0.05, 1)  # no jank at all: do not magnify the zero
-    for label, limits, set_limits in (
+    for label, (low, high), set_limits in (
         (panel.x_label, axes.get_xlim(), axes.set_xlim),
         (panel.y_label, axes.get_ylim(), axes.set_ylim),
     ):
-        if label == "quality, %" and limits[1] > 104:
-            set_limits(limits[0], 100 + 0.05 * (100 - limits[0]))  # there is none above 100%
+        if label.startswith(("jank, %", "changes")) and high < 0.1:
+            set_limits(-0.05, 1)  # none at all: do not magnify the zero
+        if label == "quality, %" and high > 104:
+            set_limits(low, 100 + 0.05 * (100 - low))  # there is none above 100%
     axes.minorticks_off()
 
 

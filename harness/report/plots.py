@@ -61,11 +61,18 @@ def legend(chart: Chart) -> dict[str, Look]:
     return looks
 
 
-def columns(count: int, paired: bool = False) -> int:
+def columns(count: int) -> int:
     """How many of these panels or pictures share a row, where there is room."""
-    if paired:
-        return 4 if count % 4 == 0 else 2
     return 3 if count in (5, 6, 9) else min(count, 4)
+
+
+def chart_columns(chart: Chart) -> int:
+    count = len(chart.panels)
+    if chart.paired:
+        return 4 if count % 4 == 0 else 2
+    if count > 3 and any(panel.names_series for panel in chart.panels):
+        return 2 if count == 4 else 3  # the names need room
+    return columns(count)
 
 
 def svg(panel: Panel, looks: dict[str, Look], size: tuple[float, float] = USUAL_SIZE) -> Drawing:

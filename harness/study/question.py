@@ -114,7 +114,9 @@ def _wins(winner: str, won: list[Comparison]) -> str:
     margins = in_series(f"{abs(c.jank_diff_pp):.2f}" for c in won)
     text = f"{winner} has less jank on {in_series(c.workload for c in won)}, by {margins} points"
     gains = [gain for c in won if (gain := c.quality_gain_pp(winner)) is not None]
-    return f"{text}, {at_quality(float(np.mean(gains)))}" if gains else text
+    if not gains:
+        return text
+    return f"{text}, {at_quality(float(np.mean(gains)))}{' on average' if len(gains) > 1 else ''}"
 
 
 def _notes(results: Results, terms: StudyTerms, stopped: bool) -> list[str]:
