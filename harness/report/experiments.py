@@ -34,7 +34,10 @@ def experiments_document(results: Mapping[str, Result], lab: Lab) -> Document:
 def _claims_margin(result: Result) -> str:
     rows = result.tables["claims"]
     close = sum(0.25 <= row["holds_in"] / row["of_seeds"] <= 0.75 for row in rows)
-    return f"The margin: on {len(rows) - close} of them, over three quarters of the seeds agree."
+    return (
+        f"The margin: on {len(rows) - close} of the {len(rows)} claims, over three quarters of the "
+        "seeds agree with the verdict."
+    )
 
 
 def _claims_table(result: Result, lab: Lab) -> Table:

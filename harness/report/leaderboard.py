@@ -10,6 +10,11 @@ from harness.sim.knobs import FEWEST_LATE_FRAMES, AgainstEma
 from harness.sim.leaderboard import CHAMPION, AgainstBaselines, Leaderboard
 from harness.sim.ranking import Ranking
 
+TERMS = (
+    "A situation is a simulated display and load, and a family is many of one kind. Uncapped, "
+    "frames run back to back and a change of level is free."
+)
+
 
 def leaderboard_document(result: Leaderboard) -> Document:
     boards = [*result.displays, *filter(None, [result.uncapped])]
@@ -24,7 +29,7 @@ def leaderboard_document(result: Leaderboard) -> Document:
         " ".join(verdict),
         sections,
         margin=standings.margins(boards),
-        terms=standings.TERMS,
+        terms=f"{standings.TERMS} {TERMS}",
     )
 
 
@@ -63,7 +68,8 @@ def _uncapped_sections(result: Leaderboard, board: Ranking) -> list[Section]:
     rows = Chart("uncapped", standings.ROWS, standings.standings_panels(board), paired=True)
     knobs = Chart(
         "leaderboard",
-        "A dot is a scheduler at its defaults, and a line is the reach of its knob.",
+        "A dot is a scheduler at its defaults. Its line is how far its settings trade quality for "
+        "jank. The table also has the schedulers that are not drawn.",
         [_knob_panel(result, duel.workload) for duel in result.against_ema],
     )
     cells = standings.table_by_workload((cell.workload, cell) for cell in result.cells)

@@ -52,11 +52,18 @@ def published_sections(verdict: StudyVerdict) -> list[Section]:
         parts.append(Table(columns, rows, 2, caption=f"Cells: over {APART_PP:g} points apart"))
     if flipped := _flipped(verdict):
         rows = [
-            [c.workload, c.a, c.b, number(c.jank_diff_pp, "+.2f"), number(_published_pp(c), "+.2f")]
+            [
+                c.workload,
+                c.a,
+                c.b,
+                number(c.jank_diff_pp, "+.2f"),
+                number(c.quality_diff_pp, "+.1f"),
+                number(_published_pp(c), "+.2f"),
+            ]
             for c in flipped
         ]
-        caption = "Reversed: the jank of A minus that of B, in points"
-        parts.append(Table(["Workload", "A", "B", "Here", "Published"], rows, 3, caption=caption))
+        columns = ["Workload", "A", "B", "Jank", "Quality", "Published jank"]
+        parts.append(Table(columns, rows, 3, caption="Reversed: A minus B, in points"))
     return [Section("Where this differs from the published study", parts)] if parts else []
 
 

@@ -19,7 +19,7 @@ from harness.records.runs import Arm
 from harness.records.store import open_store
 from harness.records.terms import ContestTerms, GateTerms
 from harness.report import lettering, plots
-from harness.report.document import Document, Gallery, Picture, Section
+from harness.report.document import Document, Gallery, Picture, Section, number, percent
 from harness.report.html import html
 from harness.report.measured import measured_document
 from tests.support import ROOT, made_up_runs, manifest, summarise
@@ -215,10 +215,21 @@ def test_the_study_says_where_it_differs_from_the_published_one():
     assert "over 2 points in 5 of 20 cells" in document.margin
     cells, reversals = document.sections[0].parts
     assert cells.rows[0][:3] == ["sawtooth", "pretrained-frozen", "-9.81"]
-    assert [
-        "sawtooth",
-        "pretrained-online",
-        "pretrained-frozen",
-        "+1.70",
-        "-7.09",
-    ] in reversals.rows
+    row = ["sawtooth", "pretrained-online", "pretrained-frozen", "+1.70", "+1.2", "-7.09"]
+    assert row in reversals.rows
+
+
+def test_a_simulation_opens_with_its_leader_and_plots_a_named_row_for_each(page, tempo, tmp_path):
+    tempo("simulate --schedulers b0,b1 --workloads sawtooth --frames 600 --reps 5 --out out")
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    assert page.locator(".verdict").inner_text().startswith("sawtooth: b1 leads b0 by")
+    assert re.search(r"sawtooth [\d.]+ \[", page.locator(".margin").inner_text())
+    assert "The loss, in points, is" in page.locator(".terms").inner_text()
+    losses = card(page, "Ranking").locator("svg:visible").first
+    b1, b0 = (losses.get_by_text(name, exact=True).bounding_box() for name in ("b1", "b0"))
+    assert b1["y"] < b0["y"]
+
+
+def test_what_rounds_to_zero_has_no_minus_sign():
+    assert str(number(-0.004, "+.1f", (-0.04, 0.01))) == "+0.0 [+0.0, +0.0]"
+    assert (percent(-1e-6), number(-0.06, ".1f")) == ("0.00", "-0.1")

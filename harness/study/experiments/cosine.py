@@ -30,7 +30,7 @@ def run(lab: Lab) -> Result:
     panel = Panel("", "cosine", "seeds at or below, %", [curve], x_mark=own)
     return Result(
         "The cosine over init seeds",
-        f"Experiment 3 from each init. Seed {lab.seed} gives {own:.4f}; two random directions "
+        f"Experiment 3 from each init. Seed {lab.seed} gives {own:z.4f}; two random directions "
         f"would lie within ±{CHANCE:.2f}.",
         {"distribution": [row]},
         [Chart("cosine", f"The line is seed {lab.seed}.", [panel])],
