@@ -1,5 +1,5 @@
 // A workload: an animation that can draw at three levels of detail.
-const RINGS = [900, 630, 315]; // at full, reduce and degrade
+const RINGS = [4000, 2800, 1400]; // at full, reduce and degrade
 
 let pen;
 
@@ -12,7 +12,7 @@ export function setup(stage) {
 
 export function draw(level, { timeMs, size = 1 }) {
   const { width, height } = pen.canvas;
-  const rain = 0.6 + 0.4 * Math.sin(timeMs / 500);
+  const rain = 0.15 + 0.85 * Math.sin(timeMs / 1300) ** 4; // a shower every 4 s
   pen.fillStyle = "#06202e";
   pen.fillRect(0, 0, width, height);
   for (let i = 0; i < RINGS[level] * rain * size; i++) {
