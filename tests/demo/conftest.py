@@ -10,19 +10,28 @@ from tests.support import ROOT
 
 expect.set_options(timeout=20_000)
 
-# The workload draws nothing, so a longer rehearsal would find nothing more.
+# `tempo` with few schedulers, and without the waits that these small files do not need.
 TEMPO = """
 from harness import run
+from harness.catalogue.built_in import BUILT_IN
 from harness.measure import sharing
-sharing.REHEARSAL_S = 0.1
+from harness.measure.launchers import driven
+kept = "b0 b1 forecast predictor pretrained-online pretrained-frozen always-lowest".split()
+for name in BUILT_IN.keys() - kept:
+    del BUILT_IN[name]
+sharing.REHEARSAL_S, driven.SETTLE_S = 0.1, 0
 run.main()
 """
 
 
 @pytest.fixture(scope="package")
 def browser(chromium_path):
+    """One window, held open: a tab in it costs each test far less than a window of its own."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
+        chromium = playwright.chromium.launch(executable_path=chromium_path)
+        window = chromium.new_context(viewport={"width": 420, "height": 700})
+        window.new_page()
+        yield window
 
 
 @pytest.fixture(scope="package")

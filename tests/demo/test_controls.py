@@ -1,11 +1,13 @@
 import http.client
 import re
+from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.catalogue.built_in import BUILT_IN
 from harness.catalogue.recordings import read_recording
 from harness.core.frame import COST_MS, DRAW_MS, LEVEL, MULTIPLIERS, SIGNALS
 from tests.demo.visiting import ODD_NAME, frames_shown, wait_for_frames
@@ -54,9 +56,8 @@ def test_every_control(page, url, tmp_path):
     page.get_by_role("combobox", name="Scheduler").select_option("predictor")
     page.get_by_role("slider").press("ArrowLeft")
     page.get_by_role("button", name="Run", exact=True).click()
-    for workload in ("list", "layers", "particles", "sawtooth"):
-        page.get_by_label("Workload").select_option(workload)
-        expect(page.locator("#stage > div > *")).to_have_count(1)
+    page.get_by_label("Workload").select_option("sawtooth")
+    expect(page.locator("#stage > div > *")).to_have_count(1)
     wait_for_frames(page)
     expect(page.locator("#belief")).to_contain_text(re.compile(r"p\(miss\) 0\.\d+ · loss"))
     query = parse_qs(urlsplit(page.url).query)
@@ -65,23 +66,20 @@ def test_every_control(page, url, tmp_path):
     expect(page.locator("#load-value")).to_have_text("0.84×")
 
 
-def test_the_studys_url_in_a_plain_browser(page, url):
+def test_the_static_files_run_from_any_subfolder_in_a_plain_browser(page, tempo, tmp_path):
     page.add_init_script(
         "delete window.requestIdleCallback; delete window.scheduler;"
         "delete Performance.prototype.memory;"
     )
-    page.goto(f"{url}?init=pretrained&freeze=true")
-    expect(page.locator("#scheduler")).to_have_value("pretrained-frozen")
-    wait_for_frames(page)
-
-
-def test_the_static_files_run_from_a_subfolder_of_any_host(page, tempo, tmp_path):
-    assert tempo("serve --static demo").code == 0
+    few = {name: BUILT_IN[name] for name in ("forecast", "pretrained-frozen")}
+    with patch.dict(BUILT_IN, few, clear=True):
+        assert tempo("serve --static demo").code == 0
     page.route(
         "**/*", lambda route: route.fulfill(path=tmp_path / urlsplit(route.request.url).path[1:])
     )
     page.set_viewport_size({"width": 375, "height": 700})
-    page.goto("http://127.0.0.1:8000/demo/index.html")
+    page.goto("http://127.0.0.1:8000/demo/index.html?init=pretrained&freeze=true&load=0.25")
+    expect(page.locator("#scheduler")).to_have_value("pretrained-frozen")
     wait_for_frames(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 

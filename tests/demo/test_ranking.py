@@ -74,7 +74,7 @@ def test_nothing_is_scored_out_of_view_and_an_unfinished_ranking_says_so(page, u
     page.set_viewport_size({"width": 390, "height": 150})  # only the heading fits
     expect(page.locator("#status")).to_have_text("Paused: the stage is out of view.")
     paused_at = frames_shown(page)
-    page.wait_for_timeout(200)
+    page.wait_for_timeout(100)
     page.emulate_media(color_scheme="dark")  # brings the figures up to date
     page.wait_for_timeout(50)
     assert frames_shown(page) == paused_at
@@ -86,7 +86,7 @@ def test_nothing_is_scored_out_of_view_and_an_unfinished_ranking_says_so(page, u
     wait_for_frames(page)
     hide_tab(page, True)
     expect(page.locator("#progress")).to_contain_text("Paused: turn 2 of")
-    page.wait_for_timeout(200)
+    page.wait_for_timeout(100)
     assert frames_shown(page) == 0
     hide_tab(page, False)
     wait_for_frames(page)

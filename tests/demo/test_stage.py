@@ -16,7 +16,7 @@ def colours_on_stage(page):
 def test_a_stopped_stage_has_a_picture(page, url):
     page.set_viewport_size({"width": 375, "height": 500})
     page.emulate_media(reduced_motion="reduce")
-    page.goto(f"{url}?scheduler=b0")
+    page.goto(f"{url}?scheduler=b0&load=0.5")
     for workload in ("particles", "list", "layers", "webgl", "sawtooth"):
         page.get_by_label("Workload").select_option(workload)
         page.wait_for_function("document.querySelector('#chart').width > 0")
