@@ -1,8 +1,10 @@
+import gc
 import json
 import logging
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,25 +21,32 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(200_000)  # as the command line does
 
-WITHOUT_RIG = (
-    "test_asking",
-    "test_cores",
-    "test_sharing",
-    "test_broken_pages",
-    "test_apps",
-    "test_tracing",
-)
+# Files whose tests share a process. Any other file is a group of its own.
+GROUPS = {
+    "spawning": ("measure/test_cluster", "measure/test_faults"),  # they take the machine's lock
+    "compiling": ("catalogue/test_modules", "catalogue/test_runtime", "cli/", "core/", "sim/"),
+    "demo": ("demo/",),  # one server
+}
+LONGEST_FIRST = ("spawning", "compiling", "measure/", "demo", "study/", "")
+
+
+def group_of(item):
+    file = item.path.relative_to(Path(__file__).parent).as_posix()
+    return next((group for group, files in GROUPS.items() if file.startswith(files)), file)
+
+
+def turn_of(item):
+    return next(turn for turn, name in enumerate(LONGEST_FIRST) if group_of(item).startswith(name))
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Only one harness may measure at a time, so the tests that do share a process."""
     for item in items:
-        measures = item.path.parent.name == "measure" and item.path.stem not in WITHOUT_RIG
-        group = "demo" if item.path.parent.name == "demo" else item.path.name  # one server
-        item.add_marker(pytest.mark.xdist_group("measuring" if measures else group))
-    items.sort(key=lambda item: item.path.parent.name != "measure")  # the longest group first
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    items.sort(key=turn_of)
+    gc.freeze()  # what was imported need not be searched for garbage again
 
 
 @dataclass
@@ -95,10 +104,18 @@ def browser(chromium_path):
         yield playwright.chromium.launch(executable_path=chromium_path)
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A new window costs most of a CPU second, so an empty tab holds this one open."""
+    context = browser.new_context()
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def page(browser):
+def page(window):
     """Fails its test on a console error, or on a request that leaves this machine."""
-    page, problems = browser.new_page(), []
+    page, problems = window.new_page(), []
     own = ("http://127.0.0.1:", "file:", "data:", "blob:")
     page.on("console", lambda m: m.type == "error" and problems.append(m.text))
     page.on("pageerror", lambda error: problems.append(str(error)))

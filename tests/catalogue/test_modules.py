@@ -1,4 +1,5 @@
 import gzip
+import json
 import subprocess
 import sys
 from shutil import copytree
@@ -18,16 +19,22 @@ REPLAY = """async ([code, frames]) => {
   let row;
   const sense = (frame) => frame.set(row);
   const scheduler = (await import(url)).createScheduler({ vsync: false, sense });
-  return frames.map((frame, i) => ((row = frame), scheduler.next(i)));
+  return JSON.parse(frames).map((frame, i) => ((row = frame), scheduler.next(i)));
 }"""
 
 
+@pytest.fixture(scope="module")
+def replayer(window):
+    return window.new_page()
+
+
 @pytest.mark.parametrize("name", [*(n for n in BUILT_IN if n != ORACLE), str(EXAMPLES / "peak.py")])
-def test_cpython_numba_and_chromium_decide_alike(page, name):
+def test_cpython_numba_and_chromium_decide_alike(replayer, name):
     scheduler = find_scheduler(name)
     frames = simulation(scheduler, "ramps", 7, frames=1200, overhead_ms=0.4, noise_ms=0.2).frames()
     compiled = frames[1:, f.LEVEL].tolist()
-    in_page = page.evaluate(REPLAY, [scheduler_module(scheduler, 7), frames[:-1].tolist()])
+    as_text = json.dumps(frames[:-1].tolist())  # Playwright is slow to pass so many numbers
+    in_page = replayer.evaluate(REPLAY, [scheduler_module(scheduler, 7), as_text])
     state = scheduler.start(7)
     checked = 1199 if name == "predictor" else 150  # CPython needs 10 ms for an SGD step
     briefing = new_briefing(Options(), takes_any_ladder(scheduler.module))

@@ -4,7 +4,13 @@ from harness.measure.rig import unlocked_rig
 from tests.measure.watching import ON_VSYNC
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def rig():
     with unlocked_rig(ON_VSYNC) as rig:
         yield rig
+
+
+@pytest.fixture(autouse=True)
+def own_lock(monkeypatch, tmp_path_factory):
+    """So that a command in this process may measure while one in another does."""
+    monkeypatch.setattr("harness.measure.rig.LOCK", tmp_path_factory.getbasetemp() / "lock")

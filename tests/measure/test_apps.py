@@ -198,7 +198,6 @@ def test_other_engines_count_missed_frames(tmp_path, engine, program):
 def test_bad_conditions_are_named(tempo, tmp_path, monkeypatch, arguments, code, message):
     write_app(tmp_path, "")
     (tmp_path / "empty").mkdir()
-    monkeypatch.setattr("harness.measure.rig.LOCK", tmp_path / "lock")
     if "firefox" in arguments:
         monkeypatch.setenv("PATH", "")
         monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))

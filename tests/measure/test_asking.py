@@ -12,6 +12,7 @@ from harness.measure import machines
 from harness.measure.job import Failure, Measured
 from harness.records.frames import Logs
 from harness.records.runs import PageFacts
+from harness.report import plots
 from tests.support import manifest, simulation
 
 
@@ -50,6 +51,9 @@ class SimulatedRig:
 def rig(monkeypatch):
     rig = SimulatedRig()
     monkeypatch.setattr(machines, "open_rig", lambda _: contextlib.nullcontext(rig))
+    monkeypatch.setattr(
+        plots, "svg", lambda *_: plots.Drawing("", "")
+    )  # slow, and tested elsewhere
     return rig
 
 

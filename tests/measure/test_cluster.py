@@ -33,13 +33,6 @@ def cluster(tmp_path_factory):
         process.wait()
 
 
-def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tmp_path):
-    copy(EXAMPLES / "peak.py", tmp_path)
-    (tmp_path / "w.txt").write_text("5\n12\n25\n")
-    line = "simulate --schedulers peak.py,b1 --workloads w.txt,walk --reps 3 --json"
-    assert tempo(line, "--cluster", cluster[0]).json == tempo(line).json
-
-
 def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     address, workers = cluster
     (tmp_path / "mine.js").write_text("export const { draw } = await import(`./${'in'}ner.js`);")
@@ -60,3 +53,11 @@ def test_a_lost_workers_block_runs_again_on_the_other(cluster, spawn, tmp_path):
     assert [cell["n"] for cell in json.loads(out)["cells"]] == [2, 2, 2]
     reps = [row["spec"]["rep"] for row in rows(tmp_path) if row["host"]]
     assert reps in ([0, 0, 0, 1, 1, 1], [1, 1, 1, 0, 0, 0])
+
+
+def test_a_simulation_with_a_users_files_equals_the_local_one(cluster, tempo, tmp_path):
+    """It comes last, when one worker is left: each would compile the user's file for itself."""
+    copy(EXAMPLES / "peak.py", tmp_path)
+    (tmp_path / "w.txt").write_text("5\n12\n25\n")
+    line = "simulate --schedulers peak.py,b1 --workloads w.txt,walk --reps 3 --json"
+    assert tempo(line).json == tempo(line, "--cluster", cluster[0]).json
