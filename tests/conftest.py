@@ -1,6 +1,8 @@
 import gc
 import json
 import logging
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 from harness import run
-from harness.measure.launchers.chromium import find_chromium
+from harness.measure.launchers.chromium import SETTING, find_chromium
 
 settings.register_profile(
     "seeded",
@@ -22,6 +24,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(200_000)  # as the command line does
+
+# The same engine without the browser around it, which is most of the cost of a launch.
+SHELL = shutil.which("chromium-headless-shell")
+if SHELL:
+    os.environ.setdefault(SETTING, SHELL)
 
 # Files whose tests share a process. Any other file is a group of its own.
 GROUPS = {
@@ -90,6 +97,13 @@ def spawn():
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def whole_chromium(monkeypatch):
+    """The browser that users get, in place of the shell."""
+    if SHELL and os.environ[SETTING] == SHELL:
+        monkeypatch.delenv(SETTING)
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,15 @@ from tests.measure.watching import ON_VSYNC
 
 
 @pytest.fixture(scope="session")
-def rig():
+def shared_rig():
     with unlocked_rig(ON_VSYNC) as rig:
         yield rig
+
+
+@pytest.fixture
+def rig(shared_rig, whole_chromium):
+    """It starts its browser when a test needs one. The shell would not tell the heap's growth."""
+    return shared_rig
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, on loopback."""
 
 import json
+import os
 import subprocess
 import sys
 from shutil import copy
@@ -11,6 +12,13 @@ import pytest
 from tests.measure.watching import rows, wait_for
 from tests.support import EXAMPLES
 
+# Dask's watch on itself costs more than the work that it gets here.
+QUIET = {
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+}
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
@@ -20,7 +28,8 @@ def cluster(tmp_path_factory):
 
     def dask(*words):
         command = [sys.executable, "-m", "dask", *words, *shared]
-        return subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        environment = os.environ | QUIET
+        return subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
 
     processes = [dask("scheduler", "--port", "0"), *(dask("worker", "--no-nanny") for _ in "ab")]
     from distributed import Client

@@ -46,14 +46,14 @@ def test_part2_alone_in_idle_cadence_says_what_it_cannot_compare(tempo):
     assert online.sgd_steps < online.metrics.frames + 30
 
 
-def test_doctor_measures_part_0(tempo):
+def test_doctor_measures_part_0(tempo, whole_chromium):
     done = tempo("doctor --duration 1 --json")
     assert done.code == (0 if done.json["passed"] else 1)
     assert done.json["checks"][-1]["passed"]
     assert 0 < done.json["decide_us"] < 5000  # the study's limit: 30% of the budget
 
 
-def test_the_examples_in_the_real_browser_until_time_is_up(tempo, tmp_path):
+def test_the_examples_in_the_real_browser_until_time_is_up(tempo, tmp_path, whole_chromium):
     schedulers = f"{EXAMPLES}/backoff.js --base-scheduler {EXAMPLES}/peak.py"
     line = f"gate --workload {EXAMPLES}/ripples.js --scheduler {schedulers} --out o"
     done = tempo(f"{line} --duration 0.8 --max-time 1 --throttle 1.2 --allow-busy")

@@ -5,6 +5,7 @@ import signal
 
 import psutil
 
+from harness.measure.launchers.family import kill
 from harness.measure.rig import Rig, open_rig
 from harness.records.manifest import Settings
 from harness.records.store import open_store
@@ -29,7 +30,7 @@ def test_a_plan_comes_through_an_interrupt_a_kill_and_a_browser_crash(spawn, tmp
         wait_for(lambda family=family: not alive(family), 30)
 
     process, (driver, *_) = once_under_way()
-    driver.children()[0].kill()
+    kill(driver.children(recursive=True))
     health = json.loads(process.communicate()[0])["health"]
     assert (process.returncode, health["failed"], health["failed_attempts"]) == (0, 0, 1)
     good = [str(row["spec"]) for row in rows(tmp_path) if row["status"] == "ok"]

@@ -1,7 +1,9 @@
+import contextlib
 import gc
 import json
 import weakref
 
+import psutil
 import pytest
 
 from harness.core import frame as f
@@ -134,7 +136,8 @@ def test_a_frozen_browser_is_replaced(rig, monkeypatch):
     rig.platform()
     frozen = rig.launcher.processes()[1:]
     for process in frozen:
-        process.suspend()
+        with contextlib.suppress(psutil.NoSuchProcess):  # the last tab's may just have ended
+            process.suspend()
     with monkeypatch.context() as patch:
         patch.setattr("harness.measure.launchers.driven.GRACE_S", 0.5)
         patch.setattr("harness.measure.launchers.driven.STOP_S", 0.5)
