@@ -47,7 +47,7 @@ def test_rendered_workloads_run_and_feed_the_page_signals(rig, name):
     frames, seen = measure(rig, "predictor", name, size=0.5, duration_s=1.5).logs
     assert seen[:, f.COST_MS].mean() > seen[:, f.DRAW_MS].mean() > 0
     assert frames[:, f.HEAP_GROWTH_BYTES].any()
-    assert (frames[5:, f.MUTATIONS].mean() > 1) == (name in ("list", "layers"))
+    assert (frames[5:, f.MUTATIONS].mean() > 2) == (name in ("list", "layers"))  # a resize is 2
     assert frames[:, f.SCROLL_VIEWPORTS].any() == (name == "list")
 
 
