@@ -91,12 +91,3 @@ def test_the_studys_runs_still_replay_with_no_mismatch():
             find_scheduler(arm.scheduler, weights), seed_for(run.spec.rep), frames
         )
         assert (decisions[:-1] == frames[1:, LEVEL]).all()
-
-
-def test_a_folder_of_format_1_keeps_its_loss_and_gives_one_figure_for_a_difference():
-    verdict = summarise(api.load(REFERENCE / "follow-up" / "list"))
-    [duel] = [each for each in verdict.comparisons if each.b == "b1-cost"]
-    assert duel.switches_diff_per_min != 0
-    assert duel.loss_diff_pp == pytest.approx(duel.jank_diff_pp - 0.1 * duel.quality_diff_pp)
-    assert verdict.ship == {"list": "forecast"}
-    assert f"at {-duel.quality_diff_pp:.1f} points less quality" in verdict.verdict

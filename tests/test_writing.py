@@ -15,7 +15,7 @@ from harness.report.folder import check_report, write_report
 from harness.writing import FileSet, check_files, write_scripts
 from tests.support import ROOT
 
-MEASURED = ROOT / "results" / "reference" / "follow-up" / "list"
+MEASURED = ROOT / "tests" / "records" / "format-1"
 
 
 def contents(folder):
