@@ -25,7 +25,7 @@ run.main()
 
 
 @pytest.fixture(scope="package")
-def browser(chromium_path):
+def window(chromium_path):
     """One window, held open: a tab in it costs each test far less than a window of its own."""
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=chromium_path)

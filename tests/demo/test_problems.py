@@ -24,9 +24,9 @@ BROKEN_WORKLOADS = {
 
 
 @pytest.fixture
-def page(browser):
+def page(window):
     """Errors in its console are expected."""
-    page = browser.new_page()
+    page = window.new_page()
     yield page
     page.close()
 
