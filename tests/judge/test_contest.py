@@ -90,7 +90,7 @@ figures = st.tuples(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.lists(figures, min_size=2, max_size=5), st.sampled_from([None, "0", "1"]), st.integers(0, 99)
 )

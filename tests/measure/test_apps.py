@@ -181,7 +181,9 @@ def test_other_engines_count_missed_frames(tmp_path, engine, program):
     with unlocked_rig(replace(ON_VSYNC, engine=engine)) as rig:
         outcome = measure(rig, None, tmp_path)
     metrics = outcome.metrics(ON_VSYNC)
-    assert metrics.jank == pytest.approx(1 - outcome.period_ms / metrics.mean_dt_ms, abs=0.05)
+    # Beside other tests, even the empty frames that give the period may be slow.
+    unfilled = max(0, 1 - outcome.period_ms / metrics.mean_dt_ms)
+    assert metrics.jank == pytest.approx(unfilled, abs=0.05)
 
 
 @pytest.mark.parametrize(

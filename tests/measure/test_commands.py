@@ -70,7 +70,8 @@ def test_a_gate_sees_an_edit_to_a_scene_that_is_imported_by_a_computed_path(temp
         "let scene; export async function setup() { scene = await import(`./${'in'}tro.js`); }\n"
         "export function draw() { scene.draw(); }"
     )
-    line = "gate --workload main.js --scheduler b0 --max-jank 5% --duration 0.1 --allow-busy --json"
+    line = "gate --workload main.js --scheduler b0 --max-jank 5% --duration 0.1 --max-time 1"
+    line += " --allow-busy --json"
     verdicts = []
     for body in ("console.error('before')", "console.error('after')"):
         (tmp_path / "intro.js").write_text(f"export function draw() {{ {body} }}")

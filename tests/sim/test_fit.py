@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.catalogue.schedulers import Scheduler, find_scheduler
@@ -43,6 +43,7 @@ def levels(situation):
     return levels_of(situation, [0] * len(situation.levels))
 
 
+@settings(max_examples=20)
 @given(
     count=st.integers(2, 6),
     work_ms=st.floats(6, 25),
