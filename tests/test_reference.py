@@ -1,7 +1,6 @@
 """The published runs, and all that quotes them."""
 
 import json
-import math
 import re
 import shutil
 from collections import Counter
@@ -48,24 +47,37 @@ def test_the_manuals_tables_are_those_of_the_records(page):
         for cell in summarise(api.load(folder)).cells
     }
     quoted = set(quoted_cells(page))
-    assert len(quoted) >= 12
+    assert len(quoted) >= 29
     assert quoted - recorded == set()
 
 
+@each_folder
+def test_the_manual_has_each_cell_that_was_measured_on_vsync(folder):
+    results, page = api.load(folder), (ROOT / "docs/results.md").read_text()
+    assert str(folder.relative_to(ROOT) / "report.md") in page
+    if results.manifest.settings.pacing == "vsync":
+        for cell in summarise(results).cells:
+            figures = f"{100 * cell.jank:.2f} | {100 * cell.quality:.1f}"
+            assert f"| {cell.n} | {figures} | {cell.switches_per_min:.0f} |" in page
+
+
 def test_the_study_has_all_of_its_runs():
-    assert Counter(run.spec.part for run in api.load(REFERENCE).runs) == {"part1": 120, "part2": 88}
+    study = api.load(REFERENCE)
+    assert Counter(run.spec.part for run in study.runs) == {"part1": 120, "part2": 88}
+    assert study.manifest.settings == Settings()
 
 
 @each_folder
 def test_each_run_is_a_full_one_and_its_figures_follow_from_its_frames(folder):
     results = api.load(folder)
-    assert results.manifest.settings == Settings(pacing=results.manifest.settings.pacing)
+    settings = results.manifest.settings
+    assert (settings.quick, settings.allow_busy, settings.throttle) == (False, False, 1)
     for run in results.runs:
         frames = results.seen_frames(run)
-        found = Tally(run.period_ms, run.levels, math.inf).add(frames).metrics()
+        found = Tally(run.period_ms, run.levels, settings.warmup_limit_ms).add(frames).metrics()
         assert (found.jank, found.quality) == pytest.approx((run.metrics.jank, run.metrics.quality))
-        assert frames[:, INTERVAL_MS].sum() == pytest.approx(60_000, abs=200)
-        assert run.replay_mismatches == 0
+        assert frames[:, INTERVAL_MS].sum() == pytest.approx(1000 * settings.duration_s, abs=200)
+        assert run.replay_mismatches == (None if run.spec.scheduler.startswith("as-is") else 0)
 
 
 def test_report_rebuilds_the_committed_tables_without_a_browser(tempo, tmp_path, monkeypatch):
